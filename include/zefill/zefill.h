@@ -1,0 +1,352 @@
+/* zefill prepares buffers on Intel GPUs: it zeroes them, zeroes the padding of blocked tensors and
+ * fills them with constants or random data, on the caller's own Level Zero command list.
+ *
+ * Rules for every call that takes a command list:
+ *
+ *  - It only appends. It never submits, waits, allocates device memory or initialises Level Zero.
+ *    Descriptors, values and patterns are captured before it returns.
+ *  - `list` is a compute list (not copy-only) of the handle's context and device, used by one
+ *    thread at a time. Ordering is the caller's: events, barriers or an in-order list.
+ *  - `signal`, `wait_count` and `waits` mean what they mean in Level Zero. One buffer takes one
+ *    launch. With nothing to do there is no launch, and `signal` still fires after `waits`.
+ *  - `ptr` is any address aligned to its element, in memory that the device can reach. It may be
+ *    NULL when the buffer is empty. A range that leaves its allocation is refused.
+ *  - A refused call has appended nothing. A driver's error is passed on unchanged.
+ *    zefill_last_error() describes both. The library never prints or aborts.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+#ifndef ZEFILL_ZEFILL_H
+#define ZEFILL_ZEFILL_H
+
+#include <level_zero/ze_api.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The library's version, as "major.minor.patch". */
+const char *zefill_version(void);
+
+/* This thread's last failure, naming the argument and its value. Never NULL. A call that succeeds
+ * leaves it as it is. */
+const char *zefill_last_error(void);
+
+/* ---- Element types. These functions need no device and are thread-safe. ---- */
+
+typedef enum {
+    ZEFILL_F64 = 1,
+    ZEFILL_F32,
+    ZEFILL_TF32, /* stored as f32; the low 13 bits are not part of the value */
+    ZEFILL_F16,
+    ZEFILL_BF16,
+    ZEFILL_F8_E5M2,
+    ZEFILL_F8_E4M3, /* no infinities; 0x7f and 0xff are NaN */
+    ZEFILL_E8M0,    /* 2^(code - 127); 0xff is NaN */
+    ZEFILL_F4_E2M1, /* in every 4-bit type, element 0 of a pair is the low nibble */
+    ZEFILL_S64,
+    ZEFILL_S32,
+    ZEFILL_S8,
+    ZEFILL_U8,
+    ZEFILL_S4,
+    ZEFILL_U4,
+    ZEFILL_BOOL /* one byte */
+} zefill_dtype_t;
+
+/* The size of one element in bits, or 0 if `dtype` is not a type. */
+int zefill_dtype_bits(zefill_dtype_t dtype);
+
+/* The name in lower case, such as "f8_e4m3", or NULL if `dtype` is not a type. */
+const char *zefill_dtype_name(zefill_dtype_t dtype);
+
+/* Writes `number` to `value` as one element (a whole byte for 4-bit types). Floats round to the
+ * nearest, ties to even. Refused: a number outside the type's range, a fraction for an integer
+ * type, and a NaN or an infinity that the type lacks. */
+ze_result_t zefill_encode(void *value, zefill_dtype_t dtype, double number);
+
+/* ---- Layouts. These functions need no device and are thread-safe. ---- */
+
+#define ZEFILL_MAX_DIMS 12
+
+/* Where a tensor's elements lie, with the meaning of oneDNN's blocking descriptor. Every field
+ * counts elements. It may be filled by hand, as for pitched rows.
+ *
+ * An element is data when each index is below `dims`. It is padding when it is not data and each
+ * index is below `padded_dims`. Any other memory is a gap, which no operation touches. */
+typedef struct {
+    zefill_dtype_t dtype;
+    int ndims;                            /* 1 to ZEFILL_MAX_DIMS */
+    int64_t dims[ZEFILL_MAX_DIMS];        /* in logical order: nhwc too takes {N, C, H, W} */
+    int64_t padded_dims[ZEFILL_MAX_DIMS]; /* at least `dims`; need not be whole blocks */
+    int64_t strides[ZEFILL_MAX_DIMS];     /* of the outer blocks; they must nest */
+    int64_t offset0;                      /* from `ptr` to the first element */
+    int inner_nblks;
+    int64_t inner_blks[ZEFILL_MAX_DIMS]; /* block sizes, from outermost to innermost */
+    int inner_idxs[ZEFILL_MAX_DIMS];     /* the dimension that each block divides */
+} zefill_layout_t;
+
+/* The dense layout of a oneDNN tag, canonical ("aBcd16b") or alias ("nChw16c"). `dims` are in
+ * logical order whatever the tag. On failure `*out` is unchanged. */
+ze_result_t zefill_layout_from_tag(zefill_layout_t *out, zefill_dtype_t dtype, int ndims,
+                                   const int64_t *dims, const char *tag);
+
+/* The part of `parent` that starts at `origin` and has size `dims`. It is used with the parent's
+ * `ptr`. It inherits padding only where it reaches the parent's edge, so it never erases a
+ * sibling. An origin inside a block is refused unless a layout can express the view.
+ * `out` may be `parent`. On failure `*out` is unchanged. */
+ze_result_t zefill_layout_view(zefill_layout_t *out, const zefill_layout_t *parent,
+                               const int64_t *origin, const int64_t *dims);
+
+/* Succeeds if `layout` is valid and fits in `capacity_bytes` from `ptr`. Pass SIZE_MAX to check
+ * validity alone. This serves memory pools, whose bounds the driver cannot see. */
+ze_result_t zefill_layout_check(const zefill_layout_t *layout, size_t capacity_bytes);
+
+/* The bytes from `ptr` through the last padded element, `offset0` included. It is 0 for an empty
+ * or invalid layout; zefill_layout_check() tells which. A layout with a 0 in `dims` is empty. */
+size_t zefill_layout_bytes(const zefill_layout_t *layout);
+
+/* Whether there is any padding element. False for an empty or invalid layout. */
+bool zefill_layout_has_padding(const zefill_layout_t *layout);
+
+/* The size of all padding elements together, rounded up to a byte. 0 for an invalid layout. */
+size_t zefill_layout_padding_bytes(const zefill_layout_t *layout);
+
+/* ---- Handles ---- */
+
+/* The library on one device of one context. A handle is thread-safe, and holds no lock while it
+ * appends. Handles on the same context and device share their modules, and the last close frees
+ * them. So a handle must outlive every list that it recorded into, and be closed before its
+ * context is destroyed. */
+typedef struct zefill_handle *zefill_handle_t;
+
+/* Families of operations, for preloading. */
+enum {
+    ZEFILL_OP_ZERO_OUT = 1 << 0,      /* zefill_zero_out, zefill_zero_out_batch, zefill_fill */
+    ZEFILL_OP_ZERO_PAD = 1 << 1,      /* zefill_zero_pad and the others on padding or constants */
+    ZEFILL_OP_RANDOM = 1 << 2,        /* zefill_fill_random, zefill_advance_counter */
+    ZEFILL_OP_RANDOM_TENSOR = 1 << 3, /* zefill_fill_random_tensor, zefill_fill_random_shard */
+    ZEFILL_OP_MODES = 1 << 4,         /* zefill_zero_out_mode, in every mode that the device has */
+    ZEFILL_OP_ALL = (1 << 5) - 1
+};
+
+/* How long aligned runs are stored. The bytes written are the same. */
+typedef enum {
+    ZEFILL_STORES_AUTO,   /* block writes where the device has them */
+    ZEFILL_STORES_VECTOR, /* 16 bytes for each work item */
+    ZEFILL_STORES_BLOCK   /* sub-group block writes; refused without sub-groups of 16 */
+} zefill_stores_t;
+
+/* Zero is the default for each field. */
+typedef struct {
+    uint32_t preload;       /* ZEFILL_OP_* to load in zefill_open(), not on first use */
+    uint32_t never_compile; /* not 0: fail rather than compile SPIR-V at run time */
+    zefill_stores_t stores;
+    /* A blob from zefill_export_cache(), read during zefill_open() alone. One that is damaged, or
+     * from another device, driver or build, is never run: the open succeeds without it. */
+    const void *cache;
+    size_t cache_bytes;
+    ze_driver_handle_t driver; /* the device's driver; needed with `cache` alone */
+    uint64_t reserved[8];      /* must be 0 */
+} zefill_options_t;
+
+/* Borrows `context` and `device`. `options` may be NULL. On failure `*out` is NULL. */
+ze_result_t zefill_open(ze_context_handle_t context, ze_device_handle_t device,
+                        const zefill_options_t *options, zefill_handle_t *out);
+
+/* No other thread may be using `zefill`. NULL is ignored. */
+void zefill_close(zefill_handle_t zefill);
+
+#define ZEFILL_REASON_BYTES 256
+
+typedef struct {
+    uint32_t compute_units; /* Xe cores or sub-slices */
+    uint32_t dpas_width;    /* sub-group size of the matrix engine: 8, 16, or 0 with none */
+    uint32_t simd_widths;   /* those of 8, 16 and 32 that the device has, or-ed together */
+    uint32_t max_registers; /* 128 or 256 */
+    zefill_stores_t stores; /* what this handle uses: VECTOR or BLOCK */
+    uint32_t module_count;  /* for zefill_get_module_info() */
+    uint32_t cache_used;    /* 1 if the open accepted `options.cache` */
+    char cache_reason[ZEFILL_REASON_BYTES];
+    uint64_t reserved[8];
+} zefill_device_info_t;
+
+ze_result_t zefill_get_device_info(zefill_handle_t zefill, zefill_device_info_t *out);
+
+typedef enum {
+    ZEFILL_BINARY_NONE,   /* not loaded */
+    ZEFILL_BINARY_NATIVE, /* the embedded native binary */
+    ZEFILL_BINARY_CACHE,  /* a native binary from `options.cache` */
+    ZEFILL_BINARY_SPIRV   /* the embedded SPIR-V, compiled by the driver */
+} zefill_binary_t;
+
+typedef struct {
+    const char *name;    /* a static string */
+    uint32_t operations; /* the ZEFILL_OP_* that it serves; 0 if this handle has no use for it */
+    zefill_binary_t binary;
+    char reason[ZEFILL_REASON_BYTES]; /* why that binary */
+    uint64_t reserved[4];
+} zefill_module_info_t;
+
+/* Tells which binary of module `index` is loaded, and why. It loads nothing. */
+ze_result_t zefill_get_module_info(zefill_handle_t zefill, uint32_t index,
+                                   zefill_module_info_t *out);
+
+/* Exports the loaded modules that no embedded native binary serves, so that a later open with
+ * `options.cache` compiles none of them. With `blob` NULL it sets `*bytes` to the size needed.
+ * Otherwise `*bytes` is the capacity of `blob`, and becomes the size written. The blob holds code:
+ * its checksum detects damage, not tampering. */
+ze_result_t zefill_export_cache(zefill_handle_t zefill, ze_driver_handle_t driver, void *blob,
+                                size_t *bytes);
+
+/* ---- Flat buffers ---- */
+
+ze_result_t zefill_zero_out(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
+                            size_t bytes, ze_event_handle_t signal, uint32_t wait_count,
+                            ze_event_handle_t *waits);
+
+#define ZEFILL_MAX_PATTERN_BYTES 256
+
+/* Sets byte j to pattern[j % pattern_bytes]. `bytes` need not be a whole number of patterns. */
+ze_result_t zefill_fill(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
+                        size_t bytes, const void *pattern, size_t pattern_bytes,
+                        ze_event_handle_t signal, uint32_t wait_count, ze_event_handle_t *waits);
+
+typedef struct {
+    void *ptr;
+    size_t bytes;
+} zefill_buffer_t;
+
+/* Zeroes `count` buffers, 64 to a launch. One bad entry refuses the whole batch. Every launch
+ * waits for `waits`, and `signal` fires after all of them. */
+ze_result_t zefill_zero_out_batch(zefill_handle_t zefill, ze_command_list_handle_t list,
+                                  const zefill_buffer_t *buffers, size_t count,
+                                  ze_event_handle_t signal, uint32_t wait_count,
+                                  ze_event_handle_t *waits);
+
+/* The thread state of a kernel. A GPU stalls between kernels that differ in register file size or
+ * in use of the matrix engine. Zero is the default for each field. */
+typedef struct {
+    uint32_t simd_width;  /* 8, 16 or 32; by default the dpas width with `dpas`, and 16 without */
+    uint32_t registers;   /* 128 (the default) or 256 */
+    uint32_t dpas;        /* not 0: run with the matrix engine on */
+    uint32_t reserved[5]; /* must be 0 */
+} zefill_mode_t;
+
+/* zefill_zero_out() by a kernel that matches its neighbour. A mode that the device lacks is
+ * refused with ZE_RESULT_ERROR_UNSUPPORTED_FEATURE. */
+ze_result_t zefill_zero_out_mode(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
+                                 size_t bytes, const zefill_mode_t *mode, ze_event_handle_t signal,
+                                 uint32_t wait_count, ze_event_handle_t *waits);
+
+/* ---- Tensors ----
+ *
+ * Each operation stores to the elements that it names and to nothing else, so zero-pad is safe
+ * beside a kernel that writes the data. The one exception is a byte that holds one named 4-bit
+ * element: the other nibble is kept by a read and a write, which the caller must order against
+ * other writers of that byte. */
+
+ze_result_t zefill_zero_pad(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
+                            const zefill_layout_t *layout, ze_event_handle_t signal,
+                            uint32_t wait_count, ze_event_handle_t *waits);
+
+typedef struct {
+    void *ptr;
+    const zefill_layout_t *layout;
+} zefill_tensor_t;
+
+/* Zero-pads `count` tensors, with one launch for each that has padding. One bad entry refuses the
+ * whole batch. Every launch waits for `waits`, and `signal` fires after all of them. */
+ze_result_t zefill_zero_pad_batch(zefill_handle_t zefill, ze_command_list_handle_t list,
+                                  const zefill_tensor_t *tensors, size_t count,
+                                  ze_event_handle_t signal, uint32_t wait_count,
+                                  ze_event_handle_t *waits);
+
+/* Sets every data element to `*value`: one element of the layout's type, as zefill_encode() writes
+ * it. A 4-bit type reads the low nibble of one byte. */
+ze_result_t zefill_fill_tensor(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
+                               const zefill_layout_t *layout, const void *value,
+                               ze_event_handle_t signal, uint32_t wait_count,
+                               ze_event_handle_t *waits);
+
+/* Sets every padding element to `*value`, which is as for zefill_fill_tensor(). */
+ze_result_t zefill_fill_padding(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
+                                const zefill_layout_t *layout, const void *value,
+                                ze_event_handle_t signal, uint32_t wait_count,
+                                ze_event_handle_t *waits);
+
+/* Adds to `*count` the number of padding elements with any bit set (so -0.0 counts). `count` is
+ * device-accessible memory, aligned to 8 bytes, that the caller has initialised. */
+ze_result_t zefill_count_dirty_padding(zefill_handle_t zefill, ze_command_list_handle_t list,
+                                       const void *ptr, const zefill_layout_t *layout,
+                                       uint64_t *count, ze_event_handle_t signal,
+                                       uint32_t wait_count, ze_event_handle_t *waits);
+
+/* ---- Random data ----
+ *
+ * A value depends on the type, the descriptor and the element's index alone: not on the device,
+ * the address, the layout or how a fill is split. It stays the same in every later release. */
+
+typedef enum {
+    ZEFILL_DEFAULT,  /* integers over their whole range, booleans 0 or 1, floats in [-1, 1) */
+    ZEFILL_BITS,     /* the raw stream */
+    ZEFILL_FINITE,   /* raw bits, but no NaN or infinity */
+    ZEFILL_UNIFORM,  /* a real in [low, high), rounded down to the type */
+    ZEFILL_NORMAL,   /* mean, stddev */
+    ZEFILL_INTEGERS, /* min to max, both included */
+    ZEFILL_BERNOULLI /* 1 with `probability`, otherwise 0 */
+} zefill_distribution_t;
+
+/* A parameter that the distribution does not use must be 0. */
+typedef struct {
+    zefill_distribution_t distribution;
+    uint64_t seed;
+    uint64_t subsequence;
+    uint64_t offset; /* in elements; it moves the stream, never the destination */
+    double low, high;
+    double mean, stddev;
+    int64_t min, max;
+    double probability;
+    /* NULL, or device-accessible memory, aligned to 8 bytes. The kernel adds `*counter` to
+     * `offset` when it runs, so that a recorded list gives new values on each replay. */
+    const uint64_t *counter;
+    uint64_t reserved[4]; /* must be 0 */
+} zefill_random_t;
+
+/* Sets `count` elements. After an odd count of 4-bit elements the last high nibble is kept. */
+ze_result_t zefill_fill_random(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
+                               zefill_dtype_t dtype, size_t count, const zefill_random_t *random,
+                               ze_event_handle_t signal, uint32_t wait_count,
+                               ze_event_handle_t *waits);
+
+/* Gives each data element the value of its row-major logical index, and zeroes the padding. */
+ze_result_t zefill_fill_random_tensor(zefill_handle_t zefill, ze_command_list_handle_t list,
+                                      void *ptr, const zefill_layout_t *layout,
+                                      const zefill_random_t *random, ze_event_handle_t signal,
+                                      uint32_t wait_count, ze_event_handle_t *waits);
+
+/* As zefill_fill_random_tensor(), where `layout` holds the part at `origin` of a tensor of size
+ * `whole_dims`. The elements get the values that they have in the whole tensor. */
+ze_result_t zefill_fill_random_shard(zefill_handle_t zefill, ze_command_list_handle_t list,
+                                     void *ptr, const zefill_layout_t *layout,
+                                     const int64_t *whole_dims, const int64_t *origin,
+                                     const zefill_random_t *random, ze_event_handle_t signal,
+                                     uint32_t wait_count, ze_event_handle_t *waits);
+
+/* Adds `amount` to `*counter`, modulo 2^64. Order it after the fills that read the counter. */
+ze_result_t zefill_advance_counter(zefill_handle_t zefill, ze_command_list_handle_t list,
+                                   uint64_t *counter, uint64_t amount, ze_event_handle_t signal,
+                                   uint32_t wait_count, ze_event_handle_t *waits);
+
+/* The values of zefill_fill_random(), computed at once into host memory, with no device.
+ * `random->counter` must be NULL. Thread-safe. */
+ze_result_t zefill_fill_random_host(void *ptr, zefill_dtype_t dtype, size_t count,
+                                    const zefill_random_t *random);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

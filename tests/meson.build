@@ -1,0 +1,15 @@
+cmocka_dep = dependency('cmocka', required: features['tests'])
+if not cmocka_dep.found()
+  subdir_done()
+endif
+
+subdir('support')
+subdir('unit')
+subdir('emulator')
+subdir('conformance')
+subdir('intel')
+subdir('dpas')
+subdir('cli')
+subdir('adoption')
+subdir('fuzz')
+subdir('bench')
