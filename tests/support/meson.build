@@ -1,0 +1,20 @@
+support_includes = include_directories('.', '../../include')
+support_headers_dep = level_zero_dep.partial_dependency(compile_args: true, includes: true)
+
+# The generator, the layout reference and seeded layouts. They need neither the library nor cmocka.
+support_dep = declare_dependency(
+  link_with: static_library('support', 'layouts.c', 'prng.c', 'reference.c',
+    include_directories: support_includes,
+    dependencies: support_headers_dep,
+  ),
+  include_directories: support_includes,
+  dependencies: support_headers_dep,
+)
+
+# All that, and a device with guarded buffers. Use it with zefill_dep.
+support_device_dep = declare_dependency(
+  link_with: static_library('support-device', 'buffer.c', 'device.c',
+    dependencies: [support_dep, cmocka_dep, threads_dep],
+  ),
+  dependencies: [support_dep, cmocka_dep, level_zero_dep, threads_dep],
+)

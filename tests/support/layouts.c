@@ -1,0 +1,127 @@
+#include "layouts.h"
+
+#include "reference.h"
+
+enum { MAX_BLOCK_ELEMENTS = 32768 };
+
+int64_t block_of(const zefill_layout_t *layout, int dim)
+{
+    int64_t product = 1;
+    for (int b = 0; b < layout->inner_nblks; b++)
+        if (layout->inner_idxs[b] == dim)
+            product *= layout->inner_blks[b];
+    return product;
+}
+
+static void shuffle_dims(prng_t *prng, int ndims, int *order)
+{
+    for (int i = 0; i < ndims; i++) {
+        int j = (int)prng_range(prng, 0, i);
+        order[i] = i;
+        order[i] = order[j];
+        order[j] = i;
+    }
+}
+
+/* Returns the elements in one inner block. */
+static int64_t choose_blocks(prng_t *prng, zefill_layout_t *layout, int64_t limit)
+{
+    static const int counts[] = {0, 0, 1, 1, 1, 2, 2, 3, 4, 6, ZEFILL_MAX_DIMS};
+    static const int64_t usual[] = {2, 4, 8, 16, 16, 32, 64};
+    static const int64_t unusual[] = {1, 2, 3, 3, 5, 6, 7, 12, 17, 24, 40, 48, 255, 1000};
+    int count = PRNG_PICK(prng, counts);
+    bool is_usual = prng_one_in(prng, 2);
+    int64_t elements = 1;
+    for (int i = 0; i < count; i++) {
+        int64_t size = count > 4  ? prng_range(prng, 1, 3)
+                       : is_usual ? PRNG_PICK(prng, usual)
+                                  : PRNG_PICK(prng, unusual);
+        if (elements * size > limit || elements * size > MAX_BLOCK_ELEMENTS)
+            continue;
+        elements *= size;
+        layout->inner_blks[layout->inner_nblks] = size;
+        layout->inner_idxs[layout->inner_nblks++] = (int)prng_range(prng, 0, layout->ndims - 1);
+    }
+    return elements;
+}
+
+/* Shares `budget` blocks among the dimensions, so that any of them may be the long one. */
+static void choose_extents(prng_t *prng, int ndims, int64_t budget, int64_t *extents)
+{
+    int order[ZEFILL_MAX_DIMS] = {0};
+    shuffle_dims(prng, ndims, order);
+    for (int i = 0; i < ndims; i++) {
+        int64_t even_share = 1;
+        for (int64_t rest = budget; rest > 1; rest >>= ndims - i)
+            even_share *= 2;
+        int64_t limit = prng_one_in(prng, 3) ? 3 : even_share;
+        extents[order[i]] = prng_range(prng, 1, limit < budget ? limit : budget);
+        budget /= extents[order[i]];
+    }
+}
+
+static void choose_dims(prng_t *prng, zefill_layout_t *layout, const int64_t *extents)
+{
+    int64_t unpadded_in_4 = prng_range(prng, 0, 3);
+    for (int d = 0; d < layout->ndims; d++) {
+        int64_t block = block_of(layout, d), padded = extents[d] * block;
+        if (prng_one_in(prng, 6))
+            padded -= prng_range(prng, 0, block - 1);
+        int64_t most = prng_one_in(prng, 3) ? padded : block > 1 ? block - 1 : 3;
+        int64_t padding = prng_range(prng, 1, 4) <= unpadded_in_4 ? 0 : prng_range(prng, 1, most);
+        layout->padded_dims[d] = padded;
+        layout->dims[d] = padding < padded ? padded - padding : 1;
+    }
+}
+
+/* Returns the elements spanned. */
+static int64_t choose_strides(prng_t *prng, zefill_layout_t *layout, const int64_t *extents,
+                              int64_t span)
+{
+    int order[ZEFILL_MAX_DIMS] = {0};
+    shuffle_dims(prng, layout->ndims, order);
+    bool is_dense = prng_one_in(prng, 2), is_row_major = prng_one_in(prng, 3);
+    for (int i = layout->ndims - 1; i >= 0; i--) {
+        int d = is_row_major ? i : order[i];
+        if (extents[d] == 1) {
+            layout->strides[d] = prng_one_in(prng, 2) ? span : prng_range(prng, 0, 2 * span);
+            continue;
+        }
+        if (!is_dense && prng_one_in(prng, 3))
+            span += prng_one_in(prng, 4) ? span : prng_range(prng, 1, 17);
+        layout->strides[d] = span;
+        span *= extents[d];
+    }
+    return span;
+}
+
+zefill_layout_t any_layout(prng_t *prng, int64_t max_elements)
+{
+    /* Each size of element is about as likely as any other. */
+    static const zefill_dtype_t dtypes[] = {
+        ZEFILL_F64,     ZEFILL_F64,  ZEFILL_S64,     ZEFILL_F32,  ZEFILL_TF32,
+        ZEFILL_S32,     ZEFILL_F16,  ZEFILL_F16,     ZEFILL_BF16, ZEFILL_F8_E5M2,
+        ZEFILL_F8_E4M3, ZEFILL_E8M0, ZEFILL_S8,      ZEFILL_U8,   ZEFILL_BOOL,
+        ZEFILL_S4,      ZEFILL_U4,   ZEFILL_F4_E2M1, ZEFILL_S4,   ZEFILL_U4,
+    };
+    for (;;) {
+        zefill_layout_t layout = {.dtype = PRNG_PICK(prng, dtypes)};
+        layout.ndims = (int)prng_range(prng, 1, prng_one_in(prng, 4) ? ZEFILL_MAX_DIMS : 5);
+        int64_t extents[ZEFILL_MAX_DIMS] = {0};
+        int64_t block = choose_blocks(prng, &layout, max_elements);
+        choose_extents(prng, layout.ndims, max_elements / block, extents);
+        choose_dims(prng, &layout, extents);
+        int64_t span = choose_strides(prng, &layout, extents, block);
+        layout.offset0 = prng_one_in(prng, 3) ? prng_range(prng, 1, 67) : 0;
+        if (layout.offset0 + span <= max_elements)
+            return layout;
+    }
+}
+
+size_t any_misalignment(prng_t *prng, zefill_dtype_t dtype)
+{
+    int64_t element_bytes = (reference_bits(dtype) + 7) / 8;
+    if (prng_one_in(prng, 3))
+        return 0;
+    return (size_t)(prng_range(prng, 0, 255) / element_bytes * element_bytes);
+}
