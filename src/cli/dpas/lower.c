@@ -1,0 +1,222 @@
+/* A matrix built-in is an imported function. Giving it a body, under the same id, leaves every call
+ * as it is, wherever it stands. The module keeps its version, which linking would not allow. */
+#include "lower.h"
+
+#include "calls.h"
+#include "dp4a.h"
+
+#include <spirv-tools/libspirv.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define VERSION_1_1 0x10100u
+
+typedef struct {
+    module_t *module;
+    form_t *forms; /* by id */
+    bool *dropped; /* by id: left out of the result */
+    bool shuffles; /* a form of width 16 is in use */
+    words_t modes;
+    additions_t additions;
+} rewrite_t;
+
+static bool is_dropped(const rewrite_t *rewrite, uint32_t id)
+{
+    return id < rewrite->module->bound && rewrite->dropped[id];
+}
+
+static bool is_form(const rewrite_t *rewrite, uint32_t id)
+{
+    return id < rewrite->module->bound && rewrite->forms[id].rows;
+}
+
+static void add_capability(const module_t *module, SpvCapability capability, words_t *out)
+{
+    for (inst_t inst = module->globals; inst < module->functions; inst = next(inst))
+        if (opcode(inst) == SpvOpCapability && operand(inst, 1) == capability)
+            return;
+    PUT(out, SpvOpCapability, capability);
+}
+
+static void add_extension(const module_t *module, const char *name, words_t *out)
+{
+    for (inst_t inst = module->globals; inst < module->functions; inst = next(inst))
+        if (opcode(inst) == SpvOpExtension && !strcmp(string_operand(inst, 1), name))
+            return;
+    put_instruction(out, SpvOpExtension, NULL, 0, name);
+}
+
+static void add_requirements(const rewrite_t *rewrite, words_t *out)
+{
+    const module_t *module = rewrite->module;
+    add_capability(module, SpvCapabilityInt8, out);
+    add_capability(module, SpvCapabilityGroups, out);
+    if (rewrite->modes.count) {
+        add_capability(module, SpvCapabilitySubgroupDispatch, out);
+        if (out->data[HEADER_VERSION] < VERSION_1_1)
+            out->data[HEADER_VERSION] = VERSION_1_1;
+    }
+    if (rewrite->shuffles) {
+        add_capability(module, SpvCapabilitySubgroupShuffleINTEL, out);
+        add_extension(module, "SPV_INTEL_subgroups", out);
+    }
+}
+
+/* The id that `inst` defines or describes, or 0. */
+static uint32_t subject(inst_t inst)
+{
+    switch (opcode(inst)) {
+    case SpvOpName:
+    case SpvOpDecorate:
+    case SpvOpDecorateId:
+    case SpvOpDecorateString:
+        return operand(inst, 1);
+    default:
+        return result_id(inst);
+    }
+}
+
+static void copy_instruction(const rewrite_t *rewrite, inst_t inst, words_t *out)
+{
+    uint32_t id = subject(inst);
+    if (is_dropped(rewrite, id) || (is_linkage(inst) && is_form(rewrite, id)))
+        return;
+
+    if (opcode(inst) == SpvOpName && is_form(rewrite, id)) {
+        /* Intel's compiler knows the built-ins by name, even when they have a body. */
+        form_t form = rewrite->forms[id];
+        char name[64];
+        snprintf(name, sizeof(name), "dp4a_%c8_%c8_%ux%ux32", form.a_signed ? 'i' : 'u',
+                 form.b_signed ? 'i' : 'u', form.rows, form.width);
+        put_instruction(out, SpvOpName, &id, 1, name);
+    } else if (opcode(inst) == SpvOpExtension &&
+               !strcmp(string_operand(inst, 1), "SPV_EXT_optnone")) {
+        /* The same extension, by the name that older validators and drivers know too. */
+        add_extension(rewrite->module, "SPV_INTEL_optnone", out);
+    } else if (opcode(inst) == SpvOpGroupDecorate) {
+        words_t kept = {0};
+        for (uint32_t i = 1; i < length(inst); i++)
+            if (!is_dropped(rewrite, inst[i]))
+                put(&kept, &inst[i], 1);
+        put_instruction(out, SpvOpGroupDecorate, kept.data, kept.count, NULL);
+        free(kept.data);
+    } else {
+        put(out, inst, length(inst));
+    }
+}
+
+/* Each addition goes to the section where the format wants it. */
+static void write_module(const rewrite_t *rewrite, words_t *out)
+{
+    const module_t *module = rewrite->module;
+    const additions_t *additions = &rewrite->additions;
+    out->count = 0;
+    put(out, module->header, HEADER_WORDS);
+    out->data[HEADER_BOUND] = additions->bound;
+
+    inst_t inst = module->globals;
+    for (; inst < module->functions && opcode(inst) == SpvOpCapability; inst = next(inst))
+        copy_instruction(rewrite, inst, out);
+    add_requirements(rewrite, out);
+    for (; inst < module->functions; inst = next(inst)) {
+        copy_instruction(rewrite, inst, out);
+        if (opcode(inst) == SpvOpEntryPoint && opcode(next(inst)) != SpvOpEntryPoint)
+            put(out, rewrite->modes.data, rewrite->modes.count);
+    }
+    put(out, additions->globals.data, additions->globals.count);
+
+    bool skipping = false;
+    for (; inst < module->end; inst = next(inst)) {
+        if (opcode(inst) == SpvOpFunction)
+            skipping = is_dropped(rewrite, result_id(inst)) || is_form(rewrite, result_id(inst));
+        if (!skipping)
+            copy_instruction(rewrite, inst, out);
+    }
+    put(out, additions->functions.data, additions->functions.count);
+}
+
+static void define_forms(rewrite_t *rewrite)
+{
+    const module_t *module = rewrite->module;
+    for (uint32_t id = 0; id < module->bound; id++) {
+        if (is_form(rewrite, id) && !is_dropped(rewrite, id)) {
+            define_form(&rewrite->additions, module, definition(module, id), rewrite->forms[id]);
+            rewrite->shuffles |= rewrite->forms[id].width == 16;
+        }
+    }
+}
+
+/* Returns whether there was any. */
+static bool drop_debug_info(rewrite_t *rewrite)
+{
+    bool found = false;
+    const module_t *module = rewrite->module;
+    for (inst_t inst = module->globals; inst < module->end; inst = next(inst)) {
+        bool set = opcode(inst) == SpvOpExtInstImport && strstr(string_operand(inst, 2), "Debug");
+        bool use = opcode(inst) == SpvOpExtInst && is_dropped(rewrite, operand(inst, 3));
+        if ((set || use) && result_id(inst))
+            found = rewrite->dropped[result_id(inst)] = true;
+    }
+    return found;
+}
+
+static bool is_valid(module_t *module, const words_t *words)
+{
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_6);
+    spv_diagnostic diagnostic = NULL;
+    bool valid = spvValidateBinary(context, words->data, words->count, &diagnostic) == SPV_SUCCESS;
+    if (!valid) {
+        const char *message = diagnostic ? diagnostic->error : "no reason given";
+        module_fail(module,
+                    "invalid SPIR-V: %.*s\nIf your driver takes this module, which may be newer "
+                    "than SPIRV-Tools %s, pass --no-validate",
+                    (int)strcspn(message, "\n"), message, spvSoftwareVersionString());
+    }
+    spvDiagnosticDestroy(diagnostic);
+    spvContextDestroy(context);
+    return valid;
+}
+
+static bool rewrite_module(rewrite_t *rewrite, bool validate, lowered_t *out)
+{
+    module_t *module = rewrite->module;
+    size_t form_count;
+    if (!find_forms(module, rewrite->forms, &form_count))
+        return false;
+    if (form_count == 0)
+        return true;
+    if (!require_sub_group_sizes(module, rewrite->forms, &rewrite->modes))
+        return false;
+
+    drop_unused_functions(module, rewrite->forms, rewrite->dropped);
+    define_forms(rewrite);
+    write_module(rewrite, &out->words);
+    if (!validate || is_valid(module, &out->words))
+        return true;
+
+    /* The validator rejects what ocloc -g writes, old and new. */
+    out->lost_debug_info = drop_debug_info(rewrite);
+    if (!out->lost_debug_info)
+        return false;
+    write_module(rewrite, &out->words);
+    return is_valid(module, &out->words);
+}
+
+bool lower_module(module_t *module, bool validate, lowered_t *out)
+{
+    *out = (lowered_t){0};
+    rewrite_t rewrite = {
+        .module = module,
+        .forms = allocate(module->bound, sizeof(form_t)),
+        .dropped = allocate(module->bound, sizeof(bool)),
+        .additions.bound = module->bound,
+    };
+    bool done = rewrite_module(&rewrite, validate, out);
+    free(rewrite.forms);
+    free(rewrite.dropped);
+    free(rewrite.modes.data);
+    free(rewrite.additions.globals.data);
+    free(rewrite.additions.functions.data);
+    return done;
+}

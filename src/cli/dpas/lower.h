@@ -1,0 +1,15 @@
+#ifndef ZEFILL_CLI_DPAS_LOWER_H
+#define ZEFILL_CLI_DPAS_LOWER_H
+
+#include "module.h"
+
+typedef struct {
+    words_t words; /* the caller frees `data`; empty when the module has nothing to lower */
+    bool lost_debug_info;
+} lowered_t;
+
+/* Replaces every int8 matrix multiply-add. With `validate` the result passes SPIRV-Tools'
+ * validator, without its debug information if it cannot pass with it. */
+bool lower_module(module_t *module, bool validate, lowered_t *out);
+
+#endif
