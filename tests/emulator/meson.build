@@ -1,0 +1,60 @@
+# For every suite:
+#   test_devices  name -> environment that runs a program on the emulator with that OpenCL runtime
+#   loader_envs   name -> environment that does so under a loader's validation layer
+# Both are empty without the emulator. A test that uses them depends on emulator_lib.
+test_devices = {}
+loader_envs = {}
+if not emulator_found
+  subdir_done()
+endif
+
+runtimes = get_option('runtimes')
+on_emulator = {'ZE_ENABLE_ALT_DRIVERS': emulator_lib.full_path()}
+validation = {'ZE_ENABLE_VALIDATION_LAYER': '1', 'ZE_ENABLE_PARAMETER_VALIDATION': '1'}
+
+system_pocl = '/etc/OpenCL/vendors/pocl.icd'
+if import('fs').exists(system_pocl)
+  test_devices += {'pocl': on_emulator + {'OCL_ICD_VENDORS': system_pocl}}
+else
+  test_devices += {'pocl': on_emulator}
+endif
+loader_envs += {'system_loader': test_devices['pocl'] + validation}
+
+if runtimes != ''
+  foreach name, folder : {'subgroups': 'intel', 'pocl7': 'pocl'}
+    test_devices += {name: on_emulator + {'OCL_ICD_VENDORS': runtimes / folder / 'etc/OpenCL/vendors'}}
+  endforeach
+  loader_envs += {
+    'current_loader': test_devices['pocl'] + validation + {
+      'LD_LIBRARY_PATH': runtimes / 'loader/lib',
+      'ZE_ENABLE_HANDLE_LIFETIME': '1',
+      'ZEL_ENABLE_BASIC_LEAK_CHECKER': '1',
+    },
+  }
+endif
+
+spirv_as = find_program('spirv-as', required: false)
+if not spirv_as.found()
+  test('emulator', python, suite: 'emulator',
+    args: ['-c', 'print("spirv-as is needed to assemble the test kernels"); exit(77)'])
+  subdir_done()
+endif
+
+emulator_test_modules = []
+foreach name : ['kernels', 'block_write']
+  emulator_test_modules += custom_target(input: name + '.spvasm', output: name + '.spv',
+    command: [spirv_as, '--target-env', 'spv1.2', '@INPUT@', '-o', '@OUTPUT@'],
+    build_by_default: true)
+endforeach
+
+emulator_test_envs = test_devices + loader_envs
+emulator_test_envs += {'staged': test_devices['pocl'] + {'ZEFILL_EMULATOR_STAGING': '1'}}
+foreach name : ['kernels']
+  program = executable('test_' + name, 'test_@0@.c'.format(name), 'client.c',
+    c_args: '-Wno-unused-parameter',
+    dependencies: [cmocka_dep, level_zero_dep, threads_dep])
+  foreach env_name, env : emulator_test_envs
+    test('@0@ on @1@'.format(name, env_name), program, suite: 'emulator', env: env,
+      depends: [emulator_lib, emulator_test_modules], timeout: 300)
+  endforeach
+endforeach

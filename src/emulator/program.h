@@ -1,0 +1,13 @@
+/* Turns SPIR-V into an OpenCL program, by the route that the device needs. */
+#ifndef EMULATOR_PROGRAM_H
+#define EMULATOR_PROGRAM_H
+
+#include "spirv.h"
+
+#include <CL/cl.h>
+#include <stdio.h>
+
+/* Returns a built program, or NULL. Messages go to `log`. Thread-safe. */
+cl_program program_build(const struct spirv *spirv, FILE *log);
+
+#endif

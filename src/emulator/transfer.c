@@ -1,0 +1,203 @@
+/* The appends that copy and fill memory. */
+#include "backend.h"
+#include "context.h"
+#include "list.h"
+
+#include <string.h>
+
+/* One OpenCL fill or copy stays under 2 GiB, so that no driver's 32-bit count can wrap. */
+static const size_t max_step = (size_t)2047 << 20;
+
+/* One side of a copy. */
+struct rows {
+    char *start;
+    size_t pitch, slice_pitch;
+};
+
+struct copy {
+    struct rows to, from;
+    size_t width, height, depth;
+};
+
+struct fill {
+    char *start;
+    size_t size, pattern_size;
+    char pattern[2 * MAX_PATTERN_BYTES]; /* twice over, so that every rotation is in it */
+};
+
+static size_t smaller(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Memory that the context does not know, such as malloc's, has no bounds to check. */
+static bool overruns(ze_context_handle_t context, const char *start, size_t size)
+{
+    struct allocation allocation;
+    return allocation_find(context, start, &allocation) &&
+           size > allocation.size - (size_t)(start - allocation.base);
+}
+
+static cl_int enqueue_copy(struct run *run, char *to, const char *from, size_t size)
+{
+    cl_int error = CL_SUCCESS;
+    for (size_t done = 0; done < size && !error; done += max_step)
+        error = clEnqueueSVMMemcpy(backend.queue, CL_FALSE, to + done, from + done,
+                                   smaller(size - done, max_step), 0, NULL, run_event(run));
+    return error;
+}
+
+static char *row(const struct rows *rows, size_t y, size_t z)
+{
+    return rows->start + y * rows->pitch + z * rows->slice_pitch;
+}
+
+static cl_int run_copy(struct run *run, const void *payload)
+{
+    const struct copy *copy = payload;
+    cl_int error = CL_SUCCESS;
+    for (size_t z = 0; z < copy->depth; z++) {
+        for (size_t y = 0; y < copy->height && !error; y++)
+            error = enqueue_copy(run, row(&copy->to, y, z), row(&copy->from, y, z), copy->width);
+    }
+    return error;
+}
+
+static size_t extent(const struct copy *copy, const struct rows *rows)
+{
+    if (!copy->width || !copy->height)
+        return 0;
+    return (size_t)(row(rows, copy->height - 1, copy->depth - 1) - rows->start) + copy->width;
+}
+
+static ze_result_t append_rows(ze_command_list_handle_t list, const struct copy *copy,
+                               struct events events)
+{
+    uintptr_t to = (uintptr_t)copy->to.start, from = (uintptr_t)copy->from.start;
+    if (!to || !from)
+        return ZE_RESULT_ERROR_INVALID_NULL_POINTER;
+    if (overruns(list->context, copy->to.start, extent(copy, &copy->to)) ||
+        overruns(list->context, copy->from.start, extent(copy, &copy->from)))
+        return ZE_RESULT_ERROR_INVALID_SIZE;
+    if ((to < from ? from - to : to - from) < copy->width)
+        return ZE_RESULT_ERROR_OVERLAPPING_REGIONS;
+    return list_append(list, run_copy, copy, sizeof *copy, events);
+}
+
+static ze_result_t append_copy(ze_command_list_handle_t list, void *to, const void *from,
+                               size_t size, ze_event_handle_t signal, uint32_t wait_count,
+                               ze_event_handle_t *waits)
+{
+    const struct copy copy = {{.start = to}, {.start = (char *)from}, size, 1, 1};
+    return append_rows(list, &copy, (struct events){signal, wait_count, waits});
+}
+
+static ze_result_t append_copy_from_context(ze_command_list_handle_t list, void *to,
+                                            ze_context_handle_t context, const void *from,
+                                            size_t size, ze_event_handle_t signal,
+                                            uint32_t wait_count, ze_event_handle_t *waits)
+{
+    return append_copy(list, to, from, size, signal, wait_count, waits);
+}
+
+/* A depth of 0 marks a 2D region, whose slice pitch is ignored. */
+static struct rows region_rows(const void *base, const ze_copy_region_t *region, size_t pitch,
+                               size_t slice_pitch)
+{
+    struct rows rows = {(char *)base, pitch, region->depth ? slice_pitch : 0};
+    if (base)
+        rows.start = row(&rows, region->originY, region->originZ) + region->originX;
+    return rows;
+}
+
+static ze_result_t append_copy_region(ze_command_list_handle_t list, void *to,
+                                      const ze_copy_region_t *to_region, uint32_t to_pitch,
+                                      uint32_t to_slice_pitch, const void *from,
+                                      const ze_copy_region_t *region, uint32_t from_pitch,
+                                      uint32_t from_slice_pitch, ze_event_handle_t signal,
+                                      uint32_t wait_count, ze_event_handle_t *waits)
+{
+    if (to_region->width != region->width || to_region->height != region->height ||
+        to_region->depth != region->depth)
+        return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    const struct copy copy = {
+        .to = region_rows(to, to_region, to_pitch, to_slice_pitch),
+        .from = region_rows(from, region, from_pitch, from_slice_pitch),
+        .width = region->width,
+        .height = region->height,
+        .depth = region->depth ? region->depth : 1,
+    };
+    return append_rows(list, &copy, (struct events){signal, wait_count, waits});
+}
+
+/* The markers give the host's work timestamps on the device's clock. */
+static cl_int fill_on_host(struct run *run, const void *payload)
+{
+    const struct fill *fill = payload;
+    cl_int error = clEnqueueMarkerWithWaitList(backend.queue, 0, NULL, run_event(run));
+    if (error || (error = clFinish(backend.queue)))
+        return error;
+    size_t done = smaller(fill->pattern_size, fill->size);
+    memcpy(fill->start, fill->pattern, done);
+    for (; done < fill->size; done *= 2)
+        memcpy(fill->start + done, fill->start, smaller(done, fill->size - done));
+    return clEnqueueMarkerWithWaitList(backend.queue, 0, NULL, run_event(run));
+}
+
+/* OpenCL fills only whole, aligned patterns, so a ragged head and tail are copied. */
+static cl_int fill_on_device(struct run *run, const void *payload)
+{
+    const struct fill *fill = payload;
+    size_t head = smaller(-(uintptr_t)fill->start % fill->pattern_size, fill->size);
+    size_t tail = (fill->size - head) % fill->pattern_size;
+    size_t end = fill->size - tail;
+    const char *rotated = fill->pattern + head;
+
+    cl_int error = enqueue_copy(run, fill->start, fill->pattern, head);
+    for (size_t done = head; done < end && !error; done += max_step)
+        error = clEnqueueSVMMemFill(backend.queue, fill->start + done, rotated, fill->pattern_size,
+                                    smaller(end - done, max_step), 0, NULL, run_event(run));
+    return error ? error : enqueue_copy(run, fill->start + end, rotated, tail);
+}
+
+static ze_result_t append_fill(ze_command_list_handle_t list, void *start, const void *pattern,
+                               size_t pattern_size, size_t size, ze_event_handle_t signal,
+                               uint32_t wait_count, ze_event_handle_t *waits)
+{
+    if (!start || !pattern)
+        return ZE_RESULT_ERROR_INVALID_NULL_POINTER;
+    if (!pattern_size || pattern_size > MAX_PATTERN_BYTES || pattern_size & (pattern_size - 1) ||
+        overruns(list->context, start, size))
+        return ZE_RESULT_ERROR_INVALID_SIZE;
+    struct fill fill = {.start = start, .size = size, .pattern_size = pattern_size};
+    memcpy(fill.pattern, pattern, pattern_size);
+    memcpy(fill.pattern + pattern_size, pattern, pattern_size);
+
+    struct allocation allocation;
+    bool is_svm =
+        allocation_find(list->context, start, &allocation) && !allocation_is_staged(&allocation);
+    return list_append(list, is_svm ? fill_on_device : fill_on_host, &fill, sizeof fill,
+                       (struct events){signal, wait_count, waits});
+}
+
+/* Prefetches and advice are hints, which a driver may ignore. */
+static ze_result_t append_prefetch(ze_command_list_handle_t list, const void *start, size_t size)
+{
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t append_advice(ze_command_list_handle_t list, ze_device_handle_t device,
+                                 const void *start, size_t size, ze_memory_advice_t advice)
+{
+    return ZE_RESULT_SUCCESS;
+}
+
+void add_transfer_appends(ze_command_list_dditable_t *table)
+{
+    table->pfnAppendMemoryCopy = append_copy;
+    table->pfnAppendMemoryCopyFromContext = append_copy_from_context;
+    table->pfnAppendMemoryCopyRegion = append_copy_region;
+    table->pfnAppendMemoryFill = append_fill;
+    table->pfnAppendMemoryPrefetch = append_prefetch;
+    table->pfnAppendMemAdvise = append_advice;
+}
