@@ -61,7 +61,7 @@ static ze_result_t get_properties(ze_device_handle_t device, ze_device_propertie
  * reads and writes. */
 static void list_sub_group_sizes(ze_device_compute_properties_t *out)
 {
-    size_t sizes[32] = {0};
+    size_t sizes[4096] = {0}; /* PoCL lists every number up to its largest group. */
     if (backend.route != ROUTE_IL || !backend_lists(CL_DEVICE_EXTENSIONS, "cl_intel_subgroups"))
         return;
     clGetDeviceInfo(backend.device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);

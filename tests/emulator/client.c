@@ -89,6 +89,8 @@ ze_command_list_handle_t new_immediate_list(ze_command_queue_mode_t mode)
     const ze_command_queue_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, .mode = mode};
     ze_command_list_handle_t list;
     OK(zeCommandListCreateImmediate(client.context, client.device, &desc, &list));
+    /* The lifetime checker of loader 1.33 takes an immediate list for closed until it is reset. */
+    OK(zeCommandListReset(list));
     return list;
 }
 

@@ -21,9 +21,14 @@ endif
 loader_envs += {'system_loader': test_devices['pocl'] + validation}
 
 if runtimes != ''
-  foreach name, folder : {'subgroups': 'intel', 'pocl7': 'pocl'}
-    test_devices += {name: on_emulator + {'OCL_ICD_VENDORS': runtimes / folder / 'etc/OpenCL/vendors'}}
-  endforeach
+  test_devices += {
+    'subgroups': on_emulator + {
+      'OCL_ICD_VENDORS': runtimes / 'intel/etc/OpenCL/vendors',
+      # The loader brings in libstdc++ first, and this runtime needs a newer one than Debian's.
+      'LD_LIBRARY_PATH': runtimes / 'intel/lib',
+    },
+    'pocl7': on_emulator + {'OCL_ICD_VENDORS': runtimes / 'pocl/etc/OpenCL/vendors'},
+  }
   loader_envs += {
     'current_loader': test_devices['pocl'] + validation + {
       'LD_LIBRARY_PATH': runtimes / 'loader/lib',

@@ -14,9 +14,13 @@ static void launch(ze_kernel_handle_t kernel, const ze_group_count_t *groups)
 static void expect_refusal(const ze_module_desc_t *desc, ze_result_t error, const char *cause)
 {
     ze_module_handle_t module = NULL;
+    assert_int_equal(zeModuleCreate(client.context, client.device, desc, &module, NULL), error);
+    assert_null(module);
+    /* The lifetime checker of loader 1.33 takes the log of a failed build for a stale handle. */
+    if (getenv("ZE_ENABLE_HANDLE_LIFETIME"))
+        return;
     ze_module_build_log_handle_t log;
     assert_int_equal(zeModuleCreate(client.context, client.device, desc, &module, &log), error);
-    assert_null(module);
     size_t size = 0;
     OK(zeModuleBuildLogGetString(log, &size, NULL));
     char *text = test_malloc(size);
