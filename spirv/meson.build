@@ -1,0 +1,76 @@
+# How each module of kernels/list.h is compiled. The keys, all optional:
+#   source   its file in kernels/, by default NAME.cl
+#   defines  macros, as 'A=1'
+#   device   the ocloc device whose extensions the source needs
+#   options  further options for the native binaries
+modules = {
+  'fill': {},
+  'fill_block': {},
+  'tensor': {},
+  'tensor_block': {},
+}
+
+compile_kernels = get_option('compile_kernels')
+native = get_option('native')
+ocloc = find_program('ocloc', required: compile_kernels.enabled() or native.enabled())
+spirv_val = find_program('spirv-val', required: compile_kernels.enabled())
+compile_kernels = compile_kernels.allowed() and ocloc.found() and spirv_val.found()
+build_step = [python, files('build.py')]
+
+native_targets = []
+if native.allowed() and ocloc.found()
+  native_targets = run_command(
+    build_step, 'targets', '--ocloc', ocloc, '--names', get_option('targets'), check: true,
+  ).stdout().split()
+endif
+
+module_spirv = {}
+module_native = {}
+embedded_sources = []
+manifest_args = []
+foreach name, module : modules
+  source = module.get('source', name + '.cl')
+  defines = module.get('defines', [])
+  if not compile_kernels
+    spirv = files(name + '.spv')
+  else
+    spirv = custom_target(name + '.spv',
+      input: '..' / 'kernels' / source, output: name + '.spv', depfile: name + '.spv.d',
+      command: [
+        build_step, 'spirv', '--ocloc', ocloc, '--spirv-val', spirv_val, '--source', '@INPUT@',
+        '--device', module.get('device', 'tgllp'), '--defines', ' '.join(defines),
+        '--output', '@OUTPUT@',
+      ],
+    )
+  endif
+  module_spirv += {name: spirv}
+  manifest_args += ['--module', name, source, ' '.join(defines), spirv]
+
+  embed_args = ['--name', name, '--spirv', spirv]
+  if native_targets.length() > 0
+    module_native += {name: custom_target(name + '.bin',
+      input: spirv, output: name + '.bin',
+      command: [
+        build_step, 'native', '--ocloc', ocloc, '--source', '@INPUT@',
+        '--devices', ','.join(native_targets), '--options=' + module.get('options', ''),
+        '--output', '@OUTPUT@',
+      ],
+    )}
+    embed_args += ['--native', module_native[name]]
+  endif
+  embedded_sources += custom_target(name + '.c',
+    output: name + '.c', command: [build_step, 'embed', embed_args, '--output', '@OUTPUT@'],
+  )
+endforeach
+
+if compile_kernels
+  run_target('refresh-spirv', command: [build_step, 'refresh', manifest_args])
+endif
+if features['tests'].allowed()
+  test('spirv-is-current', python, args: [files('build.py'), 'check', manifest_args], suite: 'unit')
+endif
+
+summary({
+  'SPIR-V': compile_kernels ? 'compiled from kernels/' : 'committed in spirv/',
+  'Native binaries': native_targets.length() > 0 ? ' '.join(native_targets) : 'none',
+}, section: 'Kernels')

@@ -1,0 +1,122 @@
+/* The walker over boxes. Define BLOCK_WRITES for sub-groups of 16. */
+#ifndef ZEFILL_KERNELS_BOXES_CL_H
+#define ZEFILL_KERNELS_BOXES_CL_H
+
+#include "tensor.h"
+
+/* An item's work: `length` nibbles at `place`, `steps` times, `step` bytes apart. */
+struct piece {
+    ulong place;
+    ulong step;
+    uint length;
+    uint steps;
+};
+
+INLINE __global uchar *origin(__global const uchar *ptr)
+{
+    return (__global uchar *)ptr - (uint)(size_t)ptr % ORIGIN_ALIGNMENT;
+}
+
+INLINE struct piece find_in_box(__global const uchar *base, const struct box *box)
+{
+    uint item = item_index() - box->first_team * TEAM;
+    uint rest = divide(item, box->lanes);
+    uint lane = item - rest * box->lanes.value;
+    uint walked = 0;
+    ulong start = box->start;
+    UNROLL
+    for (uint i = 0; i < BOX_AXES; i++) {
+        if (i < box->axis_count) {
+            uint next = divide(rest, box->extents[i]);
+            uint index = rest - next * box->extents[i].value;
+            start += index * box->strides[i];
+            walked = i == box->walked ? index : walked;
+            rest = next;
+        }
+    }
+
+    uint steps = item < box->items ? box->steps + (walked < box->longer) : 0;
+    if (box->flags & BOX_PREFETCH) {
+        NO_UNROLL
+        for (uint i = lane; i < steps; i += box->lanes.value)
+            prefetch(base + start / 2 + i * box->step, 1);
+    }
+
+    uint unit = box->unit;
+    uint lead = (uint)start & ((box->flags & BOX_LONG ? BOX_LINE : unit) - 1);
+    uint from = max(lane * unit, lead);
+    uint to = min(lane * unit + unit, lead + box->run);
+    return (struct piece){start - lead + from, box->step, from < to ? to - from : 0, steps};
+}
+
+/* A run-time index would copy the arguments to private memory, so each box has its own branch. */
+INLINE struct piece find_piece(__global const uchar *base, const struct boxes_args *args)
+{
+    uint team = team_index();
+#define BRANCH(i)                                                                                  \
+    if (team < args->boxes[(i) + 1].first_team)                                                    \
+    return find_in_box(base, &args->boxes[i])
+    BRANCH(0);
+    BRANCH(1);
+    BRANCH(2);
+    BRANCH(3);
+    BRANCH(4);
+    BRANCH(5);
+    BRANCH(6);
+    return find_in_box(base, &args->boxes[7]);
+}
+
+#define WALK(q, p, piece)                                                                          \
+    NO_UNROLL                                                                                      \
+    for (uint left = (q = p, piece.steps); left; left--, q += piece.step)
+
+INLINE void store_piece(__global uchar *base, struct piece piece, ulong value)
+{
+    __global uchar *q;
+#ifdef BLOCK_WRITES
+    /* Where a sub-group's pieces make up 256 contiguous bytes, they are one block write. */
+    uint lane = get_sub_group_local_id();
+    ulong first = upsample(sub_group_broadcast((uint)(piece.place >> 32), 0),
+                           sub_group_broadcast((uint)piece.place, 0));
+    uint steps = sub_group_broadcast(piece.steps, 0);
+    if (sub_group_all(piece.length == 32 && piece.place == first + lane * 32 &&
+                      piece.steps == steps)) {
+        uint4 words = (uint4)(uint)(lane & 1 ? value >> 32 : value);
+        piece.steps = steps;
+        WALK (q, base + first / 2, piece)
+            intel_sub_group_block_write4((__global uint *)q, words);
+        return;
+    }
+#endif
+    /* Most pieces are one whole unit. The ends of long runs take the fewest aligned stores. */
+    NO_UNROLL
+    while (piece.length) {
+        uint fits = (uint)piece.place | 0x80000000U >> clz(piece.length);
+        uint size = fits & -fits;
+        __global uchar *p = base + piece.place / 2;
+        if (size == 32) {
+            WALK (q, p, piece)
+                *(__global uint4 *)q = as_uint4((ulong2)value);
+        } else if (size == 16) {
+            WALK (q, p, piece)
+                *(__global ulong *)q = value;
+        } else if (size == 8) {
+            WALK (q, p, piece)
+                *(__global uint *)q = (uint)value;
+        } else if (size == 4) {
+            WALK (q, p, piece)
+                *(__global ushort *)q = (ushort)value;
+        } else if (size == 2) {
+            WALK (q, p, piece)
+                *q = (uchar)value;
+        } else {
+            uint mask = piece.place & 1 ? 0xf0 : 0x0f;
+            WALK (q, p, piece)
+                *q = (uchar)((*q & ~mask) | ((uint)value & mask));
+        }
+        piece.place += size;
+        piece.length -= size;
+    }
+}
+
+#endif

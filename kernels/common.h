@@ -1,0 +1,48 @@
+/* What lets one header be both C and OpenCL C. */
+#ifndef ZEFILL_KERNELS_COMMON_H
+#define ZEFILL_KERNELS_COMMON_H
+
+#ifdef __OPENCL_VERSION__
+typedef uchar uint8_t;
+typedef ushort uint16_t;
+typedef uint uint32_t;
+typedef ulong uint64_t;
+typedef int int32_t;
+typedef long int64_t;
+#define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("nounroll")
+/* A call that is not inlined moves by-value arguments to private memory. */
+#define INLINE static inline __attribute__((always_inline))
+#else
+#include <stdbool.h>
+#include <stdint.h>
+#define UNROLL
+#define INLINE static inline
+#endif
+
+/* A launch is a number of teams of TEAM work items. The group size is TEAM, or a smaller power of
+ * two where the device or the kernel allows no more, so no kernel may assume it. */
+#define TEAM 256U
+
+/* Global ids are 32 bits wide on Intel GPUs, and divide() takes 31. */
+#define MAX_TEAMS (0x80000000U / TEAM - 1)
+
+#ifdef __OPENCL_VERSION__
+INLINE uint item_index(void)
+{
+    return (uint)get_group_id(0) * (uint)get_local_size(0) + (uint)get_local_id(0);
+}
+
+INLINE uint item_count(void)
+{
+    return (uint)get_num_groups(0) * (uint)get_local_size(0);
+}
+
+/* Made from the group alone, so that compilers see that it is uniform. */
+INLINE uint team_index(void)
+{
+    return (uint)get_group_id(0) * (uint)get_local_size(0) / TEAM;
+}
+#endif
+
+#endif

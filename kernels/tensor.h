@@ -1,0 +1,72 @@
+/* Arguments of the kernels on a tensor's padding or data. Places and lengths are in nibbles, so
+ * that one walker serves every type. */
+#ifndef ZEFILL_KERNELS_TENSOR_H
+#define ZEFILL_KERNELS_TENSOR_H
+
+#include "divide.h"
+
+/* Places count from the pointer rounded down to this many bytes, so that a place is aligned
+ * exactly when its address is. */
+#define ORIGIN_ALIGNMENT 256U
+
+#define MAX_BOXES 8
+#define BOX_AXES 4
+
+/* A box is a grid of equally long runs of contiguous memory. An item is one lane of a run: it takes
+ * what the run has of one aligned unit. It then takes the same piece of further runs along one
+ * axis, by steps that keep the alignment, so its loop only adds and stores. */
+struct box {
+    uint64_t start;
+    uint64_t step; /* in bytes */
+    uint64_t strides[BOX_AXES];
+    struct divisor extents[BOX_AXES]; /* in items, so on the walked axis one step's worth */
+    struct divisor lanes;
+    uint32_t run;
+    uint32_t first_team;
+    uint32_t items;
+    uint32_t steps;
+    uint32_t longer; /* items below this index on the walked axis take one step more */
+    uint8_t unit;    /* 2 to 32 */
+    uint8_t axis_count;
+    uint8_t walked; /* the axis */
+    uint8_t flags;
+};
+
+enum {
+    BOX_LONG = 1,    /* lane 0 is at the start of the run's first BOX_LINE, not of its first unit */
+    BOX_PREFETCH = 2 /* ask the cache for the start of each run before storing to it */
+};
+
+#define BOX_LINE 256U
+
+struct boxes_args {
+    uint64_t value; /* an element, repeated; for counting, the nibbles in an element */
+    struct box boxes[MAX_BOXES];
+};
+_Static_assert(sizeof(struct boxes_args) == 904, "the host and the device agree");
+
+#define SCAN_AXES 24
+
+/* One digit of one dimension's index. Digits come in memory order, so each dimension's come from
+ * the least significant up, and comparing an index with a bound takes one bit of state. */
+struct scan_axis {
+    struct divisor64 extent;
+    uint64_t stride;
+    uint64_t last_data;   /* this digit of the dimension's last data index */
+    uint64_t last_padded; /* and of its last padded index */
+    uint64_t dim_bit;
+};
+
+/* The scan visits every element of the padded tensor, so it serves any layout. */
+struct scan_args {
+    uint64_t value; /* an element, repeated */
+    uint64_t start;
+    uint64_t elements;
+    uint32_t nibbles; /* in an element */
+    uint32_t padding; /* 1 to select the padding, 0 the data */
+    uint64_t axis_count;
+    struct scan_axis axes[SCAN_AXES];
+};
+_Static_assert(sizeof(struct scan_args) == 1192, "the host and the device agree");
+
+#endif

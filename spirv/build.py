@@ -1,0 +1,179 @@
+"""Compiles, validates and embeds the kernels. meson.build calls it, a step at a time."""
+
+import argparse
+import hashlib
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from array import array
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+KERNELS = HERE.parent / "kernels"
+
+# Before PVC the default is 32-bit stateful addressing, which also loses a pointer's low bits.
+STATELESS = "-cl-intel-greater-than-4GB-buffer-required"
+LANGUAGE = "-cl-std=CL1.2"
+FIRST_XE = (12, 0, 0)
+
+OP_ENTRY_POINT, OP_VARIABLE, OP_DECORATE = 15, 59, 71
+INPUT = 1
+NO_WRAP_DECORATIONS = (4469, 4470)
+
+
+def run(*command: str | Path, cwd: Path | None = None) -> str:
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
+    if done.returncode:
+        sys.exit(f"{shlex.join(map(str, command))}\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def ocloc_compile(ocloc: str, source: Path, result: str, output: Path, *flags: str) -> None:
+    """Runs ocloc in a folder of its own, since its output names differ between versions."""
+    with tempfile.TemporaryDirectory() as folder:
+        run(ocloc, "compile", "-q", "-file", source.resolve(), *flags, cwd=Path(folder))
+        (made,) = (path for path in Path(folder).iterdir() if re.search(result, path.name))
+        shutil.copyfile(made, output)
+
+
+def ip_version(ocloc: str, name: str) -> tuple[int, ...] | None:
+    """The version of the one device that `name` stands for. A family has none."""
+    done = subprocess.run([ocloc, "ids", name], capture_output=True, text=True, check=False)
+    found = re.findall(r"^(\d+)\.(\d+)\.(\d+)", done.stdout, re.MULTILINE)
+    return tuple(map(int, found[0])) if len(found) == 1 else None
+
+
+def targets(args: argparse.Namespace) -> None:
+    """Prints the Xe devices to compile for, one name for each IP version."""
+    # Some versions of ocloc exit with an error after printing their help.
+    usage = subprocess.run([args.ocloc, "compile", "--help"], capture_output=True, check=False)
+    listed = re.search(r"<device_type> can be: (.*)", usage.stdout.decode())
+    known = re.findall(r"[\w-]+(?=,)", listed[1]) if listed else []
+    chosen: dict[tuple[int, ...], str] = {}
+    for name in args.names or known:
+        version = ip_version(args.ocloc, name)
+        if args.names and not version:
+            sys.exit(f"ocloc knows no single device named '{name}'")
+        # Software development vehicles and family names are no products.
+        if version and (args.names or version >= FIRST_XE and not re.search("sdv|^xe", name)):
+            chosen.setdefault(version, name)
+    if not chosen:
+        sys.exit("ocloc lists no Xe device")
+    print("\n".join(chosen.values()))
+
+
+def sources(source: Path) -> set[Path]:
+    """`source` and all that it includes."""
+    included = re.findall(r'^#include "(.+)"', source.read_text(), re.MULTILINE)
+    return {source}.union(*(sources(KERNELS / name) for name in included))
+
+
+def as_version_1_2(code: bytes) -> bytes:
+    """Drivers as old as 22.43 take SPIR-V up to 1.2. ocloc cannot be held to that: a local variable
+    or a signed sum makes it write 1.4, though all that it adds is information that can be dropped.
+    spirv-val then catches whatever else is newer."""
+    words = array("I", code)
+    instructions, at = [], 5
+    while at < len(words):
+        instructions.append(words[at : at + (words[at] >> 16)])
+        at += words[at] >> 16
+    inputs = {op[2] for op in instructions if op[0] & 0xFFFF == OP_VARIABLE and op[3] == INPUT}
+    result = words[:5]
+    result[1] = min(result[1], 0x10200)
+    for op in instructions:
+        if op[0] & 0xFFFF == OP_DECORATE and op[2] in NO_WRAP_DECORATIONS:
+            continue
+        if op[0] & 0xFFFF == OP_ENTRY_POINT:
+            name_end = 3 + op[3:].tobytes().index(0) // 4 + 1
+            op = op[:name_end] + array("I", [used for used in op[name_end:] if used in inputs])
+            op[0] = len(op) << 16 | OP_ENTRY_POINT
+        result += op
+    return result.tobytes()
+
+
+def spirv(args: argparse.Namespace) -> None:
+    defines = " ".join(f"-D{macro}" for macro in args.defines.split())
+    options = f'{LANGUAGE} -Werror -I "{KERNELS}" {defines}'
+    flags = ["-device", args.device, "-spv_only", "-options", options]
+    ocloc_compile(args.ocloc, args.source, r"\.spv$", args.output, *flags)
+    args.output.write_bytes(as_version_1_2(args.output.read_bytes()))
+    run(args.spirv_val, "--target-env", "spv1.2", args.output)
+    needs = (str(path).replace(" ", "\\ ") for path in sorted(sources(args.source.resolve())))
+    Path(f"{args.output}.d").write_text(f"{args.output}: {' '.join(needs)}\n")
+
+
+def native(args: argparse.Namespace) -> None:
+    # Without -exclude_ir, a driver for another device would compile the SPIR-V inside, and call
+    # that success.
+    flags = ["-device", args.devices, "-spirv_input", "--format", "zebin", "-exclude_ir"]
+    options = f"{STATELESS} {args.options}"
+    result = r"\.ar$" if "," in args.devices else r"\.bin$"
+    ocloc_compile(args.ocloc, args.source, result, args.output, *flags, "-options", options)
+
+
+def c_array(name: str, data: bytes) -> str:
+    rows = (",".join(map(str, data[at : at + 64])) for at in range(0, len(data), 64))
+    return f"static _Alignas(8) const uint8_t {name}[] = {{\n" + ",\n".join(rows) + "};\n"
+
+
+def embed(args: argparse.Namespace) -> None:
+    """Writes a module's binaries as the struct binaries of src/lib/device/module.h."""
+    code = args.spirv.read_bytes()
+    text = '#include "device/module.h"\n' + c_array("spirv", code)
+    fields = f"spirv, sizeof spirv, 0x{hashlib.sha256(code).hexdigest()[:16]}ULL"
+    if args.native:
+        text += c_array("native", args.native.read_bytes())
+        fields += ", native, sizeof native"
+    else:
+        fields += ", NULL, 0"
+    args.output.write_text(f"{text}const struct binaries zf_binaries_{args.name} = {{{fields}}};\n")
+
+
+def manifest(modules: list[list[str]]) -> list[str]:
+    """For each module, a hash of what it is made from and a hash of its committed SPIR-V."""
+    lines = []
+    for name, source, defines, _ in modules:
+        inputs = hashlib.sha256(f"{LANGUAGE} {defines}".encode())
+        for path in sorted(sources(KERNELS / source)):
+            inputs.update(path.read_bytes())
+        committed = HERE / f"{name}.spv"
+        output = hashlib.sha256(committed.read_bytes() if committed.exists() else b"")
+        lines.append(f"{name} {inputs.hexdigest()[:32]} {output.hexdigest()[:32]}")
+    return lines
+
+
+def refresh(args: argparse.Namespace) -> None:
+    for old in HERE.glob("*.spv"):
+        old.unlink()
+    for name, _, _, built in args.module:
+        shutil.copyfile(built, HERE / f"{name}.spv")
+    (HERE / "manifest.txt").write_text("\n".join(manifest(args.module)) + "\n")
+
+
+def check(args: argparse.Namespace) -> None:
+    changed = set(manifest(args.module)) ^ set((HERE / "manifest.txt").read_text().splitlines())
+    if changed:
+        names = ", ".join(sorted({line.split()[0] for line in changed}))
+        sys.exit(f"stale SPIR-V in spirv/: {names}; run `meson compile refresh-spirv`")
+    print(f"the SPIR-V of {len(args.module)} modules is current")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=["targets", "spirv", "native", "embed", "refresh", "check"])
+    for text in ("ocloc", "spirv-val", "device", "devices", "defines", "options", "name"):
+        parser.add_argument(f"--{text}", default="")
+    for path in ("source", "spirv", "native", "output"):
+        parser.add_argument(f"--{path}", type=Path)
+    parser.add_argument("--names", nargs="*")
+    parser.add_argument("--module", nargs=4, action="append", help="NAME SOURCE DEFINES SPIRV")
+    args = parser.parse_args()
+    steps = (targets, spirv, native, embed, refresh, check)
+    {step.__name__: step for step in steps}[args.step](args)
+
+
+if __name__ == "__main__":
+    main()

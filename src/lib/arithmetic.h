@@ -1,0 +1,34 @@
+#ifndef ZEFILL_ARITHMETIC_H
+#define ZEFILL_ARITHMETIC_H
+
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline uint64_t min_u64(uint64_t a, uint64_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint64_t max_u64(uint64_t a, uint64_t b)
+{
+    return a > b ? a : b;
+}
+
+static inline uint64_t div_up(uint64_t n, uint64_t d)
+{
+    return n / d + (n % d != 0);
+}
+
+static inline uint64_t round_up(uint64_t n, uint64_t multiple)
+{
+    return div_up(n, multiple) * multiple;
+}
+
+/* The largest power of two that divides `n`, which is not 0. */
+static inline uint64_t low_bit(uint64_t n)
+{
+    return n & -n;
+}
+
+#endif

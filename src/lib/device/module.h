@@ -1,0 +1,67 @@
+/* The embedded modules, and how one gets onto a device. */
+#ifndef ZEFILL_DEVICE_MODULE_H
+#define ZEFILL_DEVICE_MODULE_H
+
+#include <zefill/zefill.h>
+
+#include "kernels/list.h"
+
+enum module_id {
+#define X(name, ...) MODULE_##name,
+    MODULES(X)
+#undef X
+        MODULE_COUNT
+};
+
+/* spirv/build.py writes one of these for each module. */
+struct binaries {
+    const uint8_t *spirv;
+    size_t spirv_bytes;
+    uint64_t spirv_hash;
+    const uint8_t *native; /* a fat binary, or NULL */
+    size_t native_bytes;
+};
+
+#define X(name, ...) extern const struct binaries zf_binaries_##name;
+MODULES(X)
+#undef X
+
+/* The thread state that a module's kernels are built for. 0 leaves it to the compiler. */
+struct mode {
+    uint32_t simd_width;
+    uint32_t registers;
+    uint32_t dpas_width;
+};
+
+struct module_desc {
+    const char *name;
+    const struct binaries *binaries;
+    uint32_t operations; /* ZEFILL_OP_* */
+    bool block_writes;
+    struct mode mode;
+};
+
+extern const struct module_desc zf_modules[MODULE_COUNT];
+
+struct module {
+    ze_module_handle_t handle; /* NULL until loaded */
+    zefill_binary_t binary;
+    char reason[ZEFILL_REASON_BYTES];
+};
+
+/* Where a module may come from, besides the embedded native binary. */
+struct sources {
+    const uint8_t *cached; /* a native binary, or NULL */
+    size_t cached_bytes;
+    bool compile;
+};
+
+/* Tries the embedded native binary, then the cached one, then SPIR-V. */
+ze_result_t zf_create_module(struct module *out, ze_context_handle_t context,
+                             ze_device_handle_t device, enum module_id id,
+                             const struct sources *sources);
+
+/* Whether a failure is the device's or the host's, so that trying another binary is pointless. */
+bool zf_is_fatal(ze_result_t result);
+
+#endif

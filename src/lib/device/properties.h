@@ -1,0 +1,21 @@
+/* What the library needs to know of a device. */
+#ifndef ZEFILL_DEVICE_PROPERTIES_H
+#define ZEFILL_DEVICE_PROPERTIES_H
+
+#include <zefill/zefill.h>
+
+struct properties {
+    uint32_t vendor_id, device_id;
+    uint32_t ip_version; /* 0 from a driver that does not tell */
+    uint32_t compute_units;
+    uint32_t resident_teams;
+    uint32_t max_group_size; /* a power of two, at most TEAM */
+    uint32_t simd_widths;    /* those of 8, 16 and 32 that it has, or-ed together */
+    uint32_t dpas_width;
+    uint32_t max_registers;
+    bool system_memory; /* kernels can reach what malloc gives */
+};
+
+ze_result_t zf_query_properties(struct properties *out, ze_device_handle_t device);
+
+#endif

@@ -1,0 +1,50 @@
+#ifndef ZEFILL_ERROR_H
+#define ZEFILL_ERROR_H
+
+#include <inttypes.h>
+#include <zefill/zefill.h>
+
+__attribute__((format(printf, 1, 2), cold)) void zf_set_error(const char *format, ...);
+
+/* Puts "name[index]: " before the last error, for the entry of a batch that caused it. */
+void zf_blame_entry(const char *name, size_t index);
+
+/* The result's name in ze_api.h, for messages. */
+const char *zf_result_name(ze_result_t result);
+
+/* Sets this thread's last error, and is `result`. */
+#define FAIL(result, ...) (zf_set_error(__VA_ARGS__), (result))
+#define INVALID(...) FAIL(ZE_RESULT_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+#define OUT_OF_MEMORY(what) FAIL(ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY, "no memory for %s", what)
+
+/* Returns from the caller on failure. */
+#define TRY(call)                                                                                  \
+    do {                                                                                           \
+        ze_result_t tried = (call);                                                                \
+        if (tried != ZE_RESULT_SUCCESS)                                                            \
+            return tried;                                                                          \
+    } while (0)
+
+/* Returns from the caller if an argument is NULL. */
+#define NEED_AS(result, argument)                                                                  \
+    do {                                                                                           \
+        if (!(argument))                                                                           \
+            return FAIL(result, "%s is NULL", #argument);                                          \
+    } while (0)
+#define NEED(pointer) NEED_AS(ZE_RESULT_ERROR_INVALID_NULL_POINTER, pointer)
+#define NEED_HANDLE(handle) NEED_AS(ZE_RESULT_ERROR_INVALID_NULL_HANDLE, handle)
+
+static inline ze_result_t zf_from_driver(const char *function, ze_result_t result)
+{
+    if (result != ZE_RESULT_SUCCESS)
+        zf_set_error("%s failed: %s (0x%x)", function, zf_result_name(result), (unsigned)result);
+    return result;
+}
+
+/* Calls Level Zero, and describes a failure. */
+#define DRIVER(function, ...) zf_from_driver(#function, function(__VA_ARGS__))
+
+/* Refuses reserved words that are not zero, so that they can be given a meaning later. */
+ze_result_t zf_check_reserved(const char *name, const void *reserved, size_t bytes);
+
+#endif
