@@ -11,6 +11,7 @@
 #include <string.h>
 
 #define VERSION_1_1 0x10100u
+#define VERSION_1_4 0x10400u
 
 typedef struct {
     module_t *module;
@@ -77,6 +78,26 @@ static uint32_t subject(inst_t inst)
     }
 }
 
+/* From SPIR-V 1.4 an entry point must list every global variable that it uses, and before that
+ * its inputs. ocloc leaves some out, and listing too many is allowed. */
+static void put_entry_point(const module_t *module, inst_t entry, words_t *out)
+{
+    uint32_t first_variable = 4 + (uint32_t)strlen(string_operand(entry, 3)) / 4;
+    words_t operands = {0};
+    put(&operands, entry + 1, length(entry) - 1);
+    for (inst_t inst = module->globals; inst < module->functions; inst = next(inst)) {
+        bool missing =
+            opcode(inst) == SpvOpVariable && (module->header[HEADER_VERSION] >= VERSION_1_4 ||
+                                              operand(inst, 3) == SpvStorageClassInput);
+        for (uint32_t i = first_variable; missing && i < length(entry); i++)
+            missing = entry[i] != result_id(inst);
+        if (missing)
+            put(&operands, WORDS(result_id(inst)));
+    }
+    put_instruction(out, SpvOpEntryPoint, operands.data, operands.count, NULL);
+    free(operands.data);
+}
+
 static void copy_instruction(const rewrite_t *rewrite, inst_t inst, words_t *out)
 {
     uint32_t id = subject(inst);
@@ -94,6 +115,8 @@ static void copy_instruction(const rewrite_t *rewrite, inst_t inst, words_t *out
                !strcmp(string_operand(inst, 1), "SPV_EXT_optnone")) {
         /* The same extension, by the name that older validators and drivers know too. */
         add_extension(rewrite->module, "SPV_INTEL_optnone", out);
+    } else if (opcode(inst) == SpvOpEntryPoint) {
+        put_entry_point(rewrite->module, inst, out);
     } else if (opcode(inst) == SpvOpGroupDecorate) {
         words_t kept = {0};
         for (uint32_t i = 1; i < length(inst); i++)
