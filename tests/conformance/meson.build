@@ -1,0 +1,63 @@
+conformance_args = ['-Wno-unused-parameter', '-Wno-missing-field-initializers']
+conformance = executable('zefill-conformance',
+  'batches.c',
+  'check.c',
+  'exit_open.c',
+  'flat.c',
+  'handles.c',
+  'huge.c',
+  'job.c',
+  'lists.c',
+  'main.c',
+  'modes.c',
+  'problems.c',
+  'races.c',
+  'refusals.c',
+  'seeded.c',
+  'spy.c',
+  'stores.c',
+  'tensors.c',
+  'views.c',
+  c_args: conformance_args + ['-DNATIVE_TARGETS="@0@"'.format(' '.join(native_targets))],
+  dependencies: [zefill_dep, support_device_dep, m_dep, cc.find_library('dl', required: false)],
+)
+
+test('Intel GPU', conformance, args: '--hardware', suite: 'hardware', timeout: 900)
+test('Intel GPU, huge', conformance, args: ['--hardware', 'huge'], suite: 'hardware',
+  is_parallel: false, timeout: 900)
+
+if not emulator_found
+  test('conformance', python, suite: 'conformance',
+    args: ['-c', 'print("the emulator is not built"); exit(77)'])
+  subdir_done()
+endif
+
+# Few compute units and small groups make every kernel loop. The sub-group runtime has more kernels.
+conformance_envs = test_devices + {
+  'two small devices': test_devices.get('pocl7', test_devices['pocl']) + {
+    'ZEFILL_EMULATOR_DEVICES': '2',
+    'ZEFILL_EMULATOR_COMPUTE_UNITS': '1',
+    'ZEFILL_EMULATOR_MAX_GROUP_SIZE': '32',
+  },
+}
+foreach name, env : conformance_envs
+  test('conformance on ' + name, conformance, suite: 'conformance', env: env,
+    depends: emulator_lib, timeout: 900)
+endforeach
+
+foreach name, env : loader_envs
+  test('conformance under ' + name, python, args: [files('validated.py'), conformance],
+    suite: 'conformance', env: env, depends: emulator_lib, timeout: 900)
+endforeach
+
+test('exit with a handle open', conformance, args: 'exit_open', suite: 'conformance',
+  env: test_devices['pocl'], depends: emulator_lib, timeout: 300)
+test('problem file', conformance, args: ['--problems', files('problems.txt')],
+  suite: 'conformance', env: test_devices['pocl'], depends: emulator_lib, timeout: 300)
+
+# A suite of its own, so that a quick run can leave it out.
+test('huge', conformance, args: 'huge', suite: 'huge',
+  env: test_devices.get('subgroups', test_devices['pocl']), depends: emulator_lib,
+  is_parallel: false, timeout: 900)
+
+subdir('onednn')

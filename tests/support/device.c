@@ -5,15 +5,12 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { INTEL_VENDOR_ID = 0x8086, MAX_FOUND = 16 };
 
 test_device_t gpu;
 
-static uint32_t compute_ordinal;
-static ze_command_queue_handle_t shared_queue;
-static pthread_mutex_t shared_queue_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_mutex_t queue_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void assert_ok(ze_result_t result, const char *call, const char *file, int line)
 {
@@ -23,6 +20,15 @@ void assert_ok(ze_result_t result, const char *call, const char *file, int line)
     fprintf(stderr, "%s:%d: %s gave 0x%x (zefill's last error: %s)\n", file, line, call, result,
             zefill_last_error());
     _fail(file, line);
+}
+
+static void describe(ze_driver_handle_t driver, ze_device_handle_t device)
+{
+    gpu = (test_device_t){.driver = driver, .device = device};
+    gpu.properties.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES;
+    ASSERT_OK(zeDeviceGetProperties(device, &gpu.properties));
+    gpu.is_hardware =
+        gpu.properties.vendorId == INTEL_VENDOR_ID && gpu.properties.type == ZE_DEVICE_TYPE_GPU;
 }
 
 static bool find_device(bool intel_only)
@@ -41,12 +47,8 @@ static bool find_device(bool intel_only)
         uint32_t device_count = MAX_FOUND;
         ASSERT_OK(zeDeviceGet(drivers[i], &device_count, devices));
         for (uint32_t j = 0; j < device_count; j++) {
-            gpu = (test_device_t){.driver = drivers[i], .device = devices[j]};
-            gpu.properties.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES;
-            ASSERT_OK(zeDeviceGetProperties(gpu.device, &gpu.properties));
-            if (!intel_only || (gpu.properties.vendorId == INTEL_VENDOR_ID &&
-                                gpu.properties.type == ZE_DEVICE_TYPE_GPU &&
-                                !strcasestr(gpu.properties.name, "emulat")))
+            describe(drivers[i], devices[j]);
+            if (gpu.is_hardware || !intel_only)
                 return true;
         }
     }
@@ -69,8 +71,9 @@ static uint32_t find_compute_ordinal(void)
 
 static ze_command_queue_desc_t queue_desc(ze_command_queue_mode_t mode)
 {
-    return (ze_command_queue_desc_t){
-        .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, .ordinal = compute_ordinal, .mode = mode};
+    return (ze_command_queue_desc_t){.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC,
+                                     .ordinal = gpu.compute_ordinal,
+                                     .mode = mode};
 }
 
 static ze_command_queue_handle_t queue_new(void)
@@ -85,26 +88,33 @@ bool gpu_open(bool intel_only, const zefill_options_t *options)
 {
     if (!find_device(intel_only))
         return false;
+    gpu_open_on(gpu.driver, gpu.device, options);
+    return true;
+}
+
+void gpu_open_on(ze_driver_handle_t driver, ze_device_handle_t device,
+                 const zefill_options_t *options)
+{
+    describe(driver, device);
     ze_context_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_CONTEXT_DESC};
     ASSERT_OK(zeContextCreate(gpu.driver, &desc, &gpu.context));
-    compute_ordinal = find_compute_ordinal();
-    shared_queue = queue_new();
+    gpu.compute_ordinal = find_compute_ordinal();
+    gpu.queue = queue_new();
     ASSERT_OK(zefill_open(gpu.context, gpu.device, options, &gpu.zefill));
     ASSERT_OK(zefill_get_device_info(gpu.zefill, &gpu.info));
-    return true;
 }
 
 void gpu_close(void)
 {
     zefill_close(gpu.zefill);
-    ASSERT_OK(zeCommandQueueDestroy(shared_queue));
+    ASSERT_OK(zeCommandQueueDestroy(gpu.queue));
     ASSERT_OK(zeContextDestroy(gpu.context));
 }
 
 ze_command_list_handle_t list_new(void)
 {
     ze_command_list_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC,
-                                   .commandQueueGroupOrdinal = compute_ordinal};
+                                   .commandQueueGroupOrdinal = gpu.compute_ordinal};
     ze_command_list_handle_t list = NULL;
     ASSERT_OK(zeCommandListCreate(gpu.context, gpu.device, &desc, &list));
     return list;
@@ -115,6 +125,10 @@ ze_command_list_handle_t list_new_immediate(ze_command_queue_mode_t mode)
     ze_command_queue_desc_t desc = queue_desc(mode);
     ze_command_list_handle_t list = NULL;
     ASSERT_OK(zeCommandListCreateImmediate(gpu.context, gpu.device, &desc, &list));
+    /* The lifetime checker of loader 1.33 takes a new immediate list for closed until it is reset.
+     */
+    if (getenv("ZE_ENABLE_HANDLE_LIFETIME"))
+        ASSERT_OK(zeCommandListReset(list));
     return list;
 }
 
@@ -138,11 +152,11 @@ void queue_finish(ze_command_queue_handle_t queue)
 
 void list_execute(ze_command_list_handle_t list)
 {
-    pthread_mutex_lock(&shared_queue_lock);
-    ze_result_t execution = zeCommandQueueExecuteCommandLists(shared_queue, 1, &list, NULL);
+    pthread_mutex_lock(&queue_lock);
+    ze_result_t execution = zeCommandQueueExecuteCommandLists(gpu.queue, 1, &list, NULL);
     if (execution == ZE_RESULT_SUCCESS)
-        execution = zeCommandQueueSynchronize(shared_queue, UINT64_MAX);
-    pthread_mutex_unlock(&shared_queue_lock);
+        execution = zeCommandQueueSynchronize(gpu.queue, UINT64_MAX);
+    pthread_mutex_unlock(&queue_lock);
     ASSERT_OK(execution);
 }
 

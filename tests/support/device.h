@@ -26,17 +26,22 @@ typedef struct {
     ze_driver_handle_t driver;
     ze_device_handle_t device;
     ze_device_properties_t properties;
+    bool is_hardware; /* an Intel GPU, and not the emulator */
     ze_context_handle_t context;
+    uint32_t compute_ordinal;
+    ze_command_queue_handle_t queue; /* for list_execute() */
     zefill_handle_t zefill;
     zefill_device_info_t info;
 } test_device_t;
 
-/* Set by gpu_open(), and constant until gpu_close(). */
+/* Set by gpu_open(), and used by every call below. To hold two devices, copy it and open again. */
 extern test_device_t gpu;
 
-/* Opens the first device, or with `intel_only` the first Intel GPU that is not emulated. Returns
+/* Opens the first device, or with `intel_only` the first Intel GPU. Returns
  * false if there is none. A device that is present but broken ends the program with a failure. */
 bool gpu_open(bool intel_only, const zefill_options_t *options);
+void gpu_open_on(ze_driver_handle_t driver, ze_device_handle_t device,
+                 const zefill_options_t *options);
 void gpu_close(void);
 
 /* Regular lists are not in order: separate dependent commands with list_barrier(). */

@@ -1,0 +1,100 @@
+/* Many buffers or tensors in one call. */
+#include "check.h"
+#include "groups.h"
+
+#include <string.h>
+
+enum { MAX_ENTRIES = 257, BUFFERS_PER_LAUNCH = 64 };
+
+static void check_buffer_batch(prng_t *prng, size_t count, int64_t longest)
+{
+    static buffer_t buffers[MAX_ENTRIES];
+    zefill_buffer_t batch[MAX_ENTRIES] = {0};
+    size_t used = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t bytes = (size_t)prng_range(prng, 1, prng_one_in(prng, 2) ? 40 : longest);
+        bytes = count > 2 && prng_one_in(prng, 10) ? 0 : bytes;
+        buffers[i] = buffer_new(bytes, any_misalignment(prng, ZEFILL_U8), prng_next(prng));
+        memset(buffers[i].expected, 0, bytes);
+        batch[i] = (zefill_buffer_t){bytes || i % 2 ? buffers[i].ptr : NULL, bytes};
+        used += bytes > 0;
+    }
+    ze_command_list_handle_t list = list_new();
+    calls = (calls_t){0};
+    ASSERT_OK(zefill_zero_out_batch(gpu.zefill, list, batch, count, NO_EVENTS));
+    assert_in_range(calls.launches, used > 0,
+                    (count + BUFFERS_PER_LAUNCH - 1) / BUFFERS_PER_LAUNCH);
+    list_run(list);
+    for (size_t i = 0; i < count; i++) {
+        ASSERT_BUFFER(&buffers[i], "entry %zu of %zu", i, count);
+        buffer_free(&buffers[i]);
+    }
+}
+
+static void buffers_around_the_size_of_a_launch(void **state)
+{
+    static const size_t counts[] = {1, 2, 3, 63, 64, 65, 72, 128, 129, MAX_ENTRIES};
+    prng_t prng = {5 + extra_seed};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        check_buffer_batch(&prng, counts[i], 20000);
+}
+
+static void long_buffers_beside_short_ones(void **state)
+{
+    check_buffer_batch(&(prng_t){6 + extra_seed}, 12, 4 << 20);
+}
+
+static void buffers_that_touch_or_overlap(void **state)
+{
+    buffer_t buffer = buffer_new(5000, 1, POISON_FF);
+    zefill_buffer_t batch[100];
+    size_t at = 0;
+    for (size_t i = 0; i < COUNT_OF(batch); i++) {
+        batch[i] = (zefill_buffer_t){buffer.ptr + at, i};
+        memset(buffer.expected + at, 0, i);
+        at += i % 3 == 0 ? i : i % 3 == 1 ? i + 1 : i / 2;
+    }
+    ze_command_list_handle_t list = list_new();
+    ASSERT_OK(zefill_zero_out_batch(gpu.zefill, list, batch, COUNT_OF(batch), NO_EVENTS));
+    list_run(list);
+    ASSERT_BUFFER(&buffer, "parts of one buffer");
+    buffer_free(&buffer);
+}
+
+static void tensors_take_one_launch_each(void **state)
+{
+    enum { COUNT = 150 };
+    static zefill_layout_t layouts[COUNT];
+    buffer_t buffers[COUNT];
+    zefill_tensor_t batch[COUNT];
+    prng_t prng = {7 + extra_seed};
+    int padded = 0;
+    for (size_t i = 0; i < COUNT; i++) {
+        layouts[i] = any_layout(&prng, 8192);
+        size_t misalignment = any_misalignment(&prng, layouts[i].dtype);
+        buffers[i] = buffer_new(reference_bytes(&layouts[i]), misalignment, prng_next(&prng));
+        reference_fill_padding(buffers[i].expected, &layouts[i], 0);
+        batch[i] = (zefill_tensor_t){buffers[i].ptr, &layouts[i]};
+        padded += padding_elements(&layouts[i]) > 0;
+    }
+    ze_command_list_handle_t list = list_new();
+    calls = (calls_t){0};
+    ASSERT_OK(zefill_zero_pad_batch(gpu.zefill, list, batch, COUNT, NO_EVENTS));
+    assert_int_equal(calls.launches, padded);
+    list_run(list);
+    for (size_t i = 0; i < COUNT; i++) {
+        ASSERT_BUFFER(&buffers[i], "entry %zu, %s", i, layout_text(&layouts[i]));
+        buffer_free(&buffers[i]);
+    }
+}
+
+int batches_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(buffers_around_the_size_of_a_launch),
+        cmocka_unit_test(long_buffers_beside_short_ones),
+        cmocka_unit_test(buffers_that_touch_or_overlap),
+        cmocka_unit_test(tensors_take_one_launch_each),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,36 @@
+/* The groups of the suite. Group NAME lives in NAME.c, whose NAME_tests() runs cmocka tests on
+ * `gpu` and returns how many failed. */
+#ifndef TESTS_CONFORMANCE_GROUPS_H
+#define TESTS_CONFORMANCE_GROUPS_H
+
+#include <stdbool.h>
+
+/* Each entry is a name, and whether it runs when no group is named. */
+#define FOR_EACH_GROUP(GROUP)                                                                      \
+    GROUP(flat, true)                                                                              \
+    GROUP(tensors, true)                                                                           \
+    GROUP(seeded, true)                                                                            \
+    GROUP(views, true)                                                                             \
+    GROUP(races, true)                                                                             \
+    GROUP(batches, true)                                                                           \
+    GROUP(modes, true)                                                                             \
+    GROUP(lists, true)                                                                             \
+    GROUP(refusals, true)                                                                          \
+    GROUP(stores, true)                                                                            \
+    GROUP(handles, true)                                                                           \
+    GROUP(huge, false)                                                                             \
+    GROUP(exit_open, false)
+
+#define DECLARE_GROUP(name, is_default) int name##_tests(void);
+FOR_EACH_GROUP(DECLARE_GROUP)
+
+/* Zero-pads each problem of a file, and prints the count. Returns how many failed. */
+int run_problems(const char *path);
+
+/* From --seed. The seeded groups add it to their own seeds, to explore other cases. */
+extern unsigned long long extra_seed;
+
+/* A test that skips sets this, so that the program does not report a pass. */
+extern bool has_skipped;
+
+#endif

@@ -1,0 +1,64 @@
+/* Launch modes: each that the device reports runs, and each other one is refused. */
+#include "check.h"
+#include "groups.h"
+
+static bool device_has(zefill_mode_t mode)
+{
+    uint32_t width = mode.simd_width ? mode.simd_width : mode.dpas ? gpu.info.dpas_width : 16;
+    return (gpu.info.simd_widths & width) && mode.registers <= gpu.info.max_registers &&
+           (!mode.dpas || width == gpu.info.dpas_width);
+}
+
+static void check_refused(zefill_mode_t mode)
+{
+    buffer_t buffer = buffer_new(100, 0, POISON_FF);
+    ze_command_list_handle_t list = list_new();
+    assert_int_equal(
+        zefill_zero_out_mode(gpu.zefill, list, buffer.ptr, buffer.bytes, &mode, NO_EVENTS),
+        ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
+    list_run(list);
+    ASSERT_BUFFER(&buffer, "a refused mode wrote");
+    buffer_free(&buffer);
+}
+
+static void the_reported_widths_are_the_drivers(void **state)
+{
+    ze_device_compute_properties_t compute = {.stype = ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES};
+    ASSERT_OK(zeDeviceGetComputeProperties(gpu.device, &compute));
+    uint32_t widths = 0;
+    for (uint32_t i = 0; i < compute.numSubGroupSizes; i++)
+        widths |= compute.subGroupSizes[i];
+    assert_int_equal(gpu.info.simd_widths, widths & (8 | 16 | 32));
+}
+
+static void each_mode_runs_or_is_refused(void **state)
+{
+    static const uint32_t widths[] = {0, 8, 16, 32}, registers[] = {0, 128, 256};
+    size_t sizes[MAX_TILE_SIZES + 4] = {0, 1, 15, 33}, count = 4 + tile_sizes(1 << 15, sizes + 4);
+    int ran = 0, refused = 0;
+    for (size_t w = 0; w < COUNT_OF(widths); w++)
+        for (size_t r = 0; r < COUNT_OF(registers); r++)
+            for (uint32_t dpas = 0; dpas <= 1; dpas++) {
+                zefill_mode_t mode = {
+                    .simd_width = widths[w], .registers = registers[r], .dpas = dpas};
+                if (!device_has(mode)) {
+                    check_refused(mode);
+                    refused++;
+                    continue;
+                }
+                check_flat((flat_t){.mode = &mode}, 0, sizes, count);
+                check_flat((flat_t){.mode = &mode}, 13, sizes, count);
+                check_flat((flat_t){.mode = &mode}, 5, &(size_t){(2 << 20) + 3}, 1);
+                ran++;
+            }
+    print_message("%d modes ran, and %d were refused\n", ran, refused);
+}
+
+int modes_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_reported_widths_are_the_drivers),
+        cmocka_unit_test(each_mode_runs_or_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

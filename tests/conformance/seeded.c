@@ -1,0 +1,69 @@
+/* The tensor operations on seeded layouts. Small ones run first, so that the first failure is easy
+ * to read. */
+#include "check.h"
+#include "groups.h"
+
+static void check_seeded(int count, int64_t max_elements)
+{
+    prng_t prng = {(uint64_t)max_elements + (extra_seed << 32)};
+    for (int i = 0; i < count; i++) {
+        zefill_layout_t layout;
+        do
+            layout = any_layout(&prng, max_elements);
+        while (reference_bytes(&layout) * 8 / (size_t)reference_bits(layout.dtype) <
+               (size_t)max_elements / 16);
+        size_t misalignment = any_misalignment(&prng, layout.dtype);
+        check_layout(&layout, misalignment, prng_one_in(&prng, 4) ? POISON_FF : prng_next(&prng));
+    }
+}
+
+static void tiny_layouts(void **state)
+{
+    check_seeded(400, 64);
+}
+
+static void small_layouts(void **state)
+{
+    check_seeded(600, 4096);
+}
+
+static void medium_layouts(void **state)
+{
+    check_seeded(100, 1 << 17);
+}
+
+static void layouts_of_megabytes(void **state)
+{
+    check_seeded(10, 1 << 22);
+}
+
+/* Dense, aligned and with blocks of a power of two: where a planner has its fast paths. */
+static void network_layouts(void **state)
+{
+    static const char *const tags[] = {
+        "aBcd4b",   "aBcd8b",      "aBcd16b",     "aBcd32b",      "Abcd16a",
+        "Acdb32a",  "ABcd16a16b",  "ABcd16b16a",  "ABcd32a16b",   "ABcd32a32b",
+        "BAcd8a8b", "ABcd8b16a2b", "ABcd4b16a4b", "ABcd4a8b8a4b",
+    };
+    prng_t prng = {extra_seed};
+    for (int i = 0; i < 84; i++) {
+        int64_t dims[ZEFILL_MAX_DIMS] = {0};
+        for (int d = 0; d < 4; d++)
+            dims[d] = prng_range(&prng, 1, d < 2 ? 70 : 12);
+        if (prng_one_in(&prng, 3))
+            dims[prng_range(&prng, 0, 1)] = 32;
+        zefill_layout_t layout =
+            tagged(PRNG_PICK(&prng, dtype_of_each_size), tags[i % COUNT_OF(tags)], dims);
+        check_layout(&layout, 0, prng_next(&prng));
+    }
+}
+
+int seeded_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(tiny_layouts),         cmocka_unit_test(small_layouts),
+        cmocka_unit_test(medium_layouts),       cmocka_unit_test(network_layouts),
+        cmocka_unit_test(layouts_of_megabytes),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
