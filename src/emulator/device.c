@@ -142,7 +142,8 @@ static ze_result_t get_memory_access(ze_device_handle_t device,
     CLEAR(out);
     out->hostAllocCapabilities = out->deviceAllocCapabilities =
         out->sharedSingleDeviceAllocCapabilities = out->sharedCrossDeviceAllocCapabilities =
-            ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
+            ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC |
+            (backend.staged ? 0 : ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT);
     return ZE_RESULT_SUCCESS;
 }
 

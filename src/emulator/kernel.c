@@ -44,7 +44,9 @@ static ze_result_t create(ze_module_handle_t module, const ze_kernel_desc_t *des
     launch->kernel = module->kernels[index];
     for (int i = 0; i < 3; i++)
         launch->group_size[i] = signature->group_size[i] ? signature->group_size[i] : 1;
-    uint64_t limit = kernel_number(launch, CL_KERNEL_WORK_GROUP_SIZE);
+    uint64_t limit = signature->group_size[0]
+                         ? launch->group_size[0] * launch->group_size[1] * launch->group_size[2]
+                         : kernel_number(launch, CL_KERNEL_WORK_GROUP_SIZE);
     *kernel = (struct _ze_kernel_handle_t){
         .module = module,
         .launch = launch,
