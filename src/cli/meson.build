@@ -1,0 +1,25 @@
+cli_found = features['cli'].allowed()
+if not cli_found
+  subdir_done()
+endif
+
+subdir('dpas')
+
+# The command finds the library and the emulator relative to itself, so an installation can move.
+relative_to = [python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")']
+cli_bindir = get_option('prefix') / get_option('bindir')
+cli_to_libdir = run_command(relative_to, get_option('prefix') / get_option('libdir'), cli_bindir,
+  check: true).stdout()
+cli_to_emulator = run_command(relative_to, emulator_install_path, cli_bindir, check: true).stdout()
+
+zefill_cli = executable('zefill',
+  'check.c', 'cli.c', 'demo.c', 'device.c', 'devices.c', 'geometry.c', 'job.c', 'layout.c',
+  'main.c', 'problem.c', 'bench/bench.c', 'bench/report.c', 'bench/rows.c', 'bench/timer.c',
+  c_args: [
+    '-DEMULATOR_IN_BUILD_TREE="../emulator/@0@"'.format(emulator_install_path.split('/')[-1]),
+    '-DEMULATOR_WHEN_INSTALLED="@0@"'.format(cli_to_emulator),
+  ],
+  dependencies: [zefill_dep, dpas_dep],
+  install: true,
+  install_rpath: '$ORIGIN' / cli_to_libdir,
+)

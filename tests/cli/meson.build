@@ -1,0 +1,24 @@
+if not cli_found
+  subdir_done()
+endif
+
+cli_test_env = {'ZEFILL': zefill_cli.full_path(), 'PYTHONDONTWRITEBYTECODE': '1'}
+test('arguments', python, args: files('test_arguments.py'), suite: 'cli', env: cli_test_env,
+  depends: zefill_cli, timeout: 300)
+
+if not emulator_found
+  test('on a device', python, suite: 'cli',
+    args: ['-c', 'print("the emulator was not built"); exit(77)'])
+  subdir_done()
+endif
+
+faulty_cli = executable('zefill-faulty', 'faults.c',
+  objects: zefill_cli.extract_all_objects(recursive: false),
+  link_args: '-Wl,--wrap=zefill_zero_out,--wrap=zefill_zero_pad',
+  dependencies: [zefill_dep, dpas_dep.partial_dependency(link_args: true, links: true)],
+)
+cli_test_env += test_devices['pocl'] + {'ZEFILL_FAULTY': faulty_cli.full_path()}
+foreach name : ['Devices', 'Demo', 'Bench', 'ProblemFiles']
+  test(name.to_lower(), python, args: [files('test_device.py'), name], suite: 'cli',
+    env: cli_test_env, depends: [zefill_cli, faulty_cli, emulator_lib], timeout: 300)
+endforeach

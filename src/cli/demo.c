@@ -1,0 +1,79 @@
+/* zefill demo */
+#include "job.h"
+#include "problem.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char help[] =
+    "Usage: zefill demo [--device N]\n\n"
+    "Fills the tensors of a small ResNet with garbage, prepares each with zero-pad, zero-out or\n"
+    "fill-random, and compares every byte with a result worked out on the host.\n\n"
+    "  --device N   as numbered by 'zefill devices'; 0 unless given\n";
+
+static const struct {
+    const char *name;
+    job_kind_t kind;
+    zefill_dtype_t dtype;
+    const char *tag, *dims;
+} tensors[] = {
+    {"images", JOB_ZERO_PAD, ZEFILL_F16, "nChw16c", "4x3x224x224"},
+    {"conv1 weights", JOB_ZERO_PAD, ZEFILL_F16, "OIhw16i16o", "64x3x7x7"},
+    {"fc weights", JOB_ZERO_PAD, ZEFILL_S8, "AB32a32b", "1000x2048"},
+    {"conv2 gradient", JOB_ZERO_OUT, ZEFILL_F32, "nChw16c", "4x64x56x56"},
+    {"logits", JOB_ZERO_OUT, ZEFILL_F32, "nc", "4x1000"},
+    {"conv3 weights", JOB_RANDOM, ZEFILL_BF16, "oihw", "128x128x3x3"},
+    {"conv4 input", JOB_RANDOM, ZEFILL_F32, "nchw", "4x256x14x14"},
+};
+
+#define ROW "%-15s %-5s %-11s %-12s %9s  %-12s %9s  "
+
+static bool prepare(const device_t *device, size_t index, size_t *checked)
+{
+    job_t job = {.kind = tensors[index].kind, .random.seed = 42};
+    job.layout = parse_layout(tensors[index].dtype, tensors[index].tag, tensors[index].dims, "");
+    size_t bytes = zefill_layout_bytes(&job.layout);
+    bool pads = job.kind == JOB_ZERO_PAD;
+    const char *flat_name = job.kind == JOB_RANDOM ? "fill-random" : "zero-out";
+
+    if (!job_alloc(device, &job))
+        die(EXIT_FAILURE, "the device has no room for %s", size_text(bytes).text);
+    if (job_append(device, &job, NULL) != ZE_RESULT_SUCCESS)
+        die(EXIT_FAILURE, "%s", zefill_last_error());
+    device_run(device);
+    text_t fault = job_check(device, &job, SIZE_MAX);
+    job_free(device, &job);
+
+    printf(ROW "%s%s\n", tensors[index].name, zefill_dtype_name(job.layout.dtype),
+           tensors[index].tag, tensors[index].dims, size_text(bytes).text,
+           pads ? "zero-pad" : flat_name,
+           size_text(pads ? zefill_layout_padding_bytes(&job.layout) : bytes).text,
+           *fault.text ? "WRONG: " : "ok", fault.text);
+    fflush(stdout);
+    *checked += bytes;
+    return !*fault.text;
+}
+
+int demo_command(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"device", required_argument, NULL, 'd'}, {"help", no_argument, NULL, 'h'}, {0}};
+    unsigned index = 0;
+    while (next_option(argc, argv, options, help) != -1)
+        index = number_argument("--device", 0, MAX_DEVICES - 1);
+    refuse_operands(argc, argv);
+
+    device_t device = device_choose(index, NULL);
+    printf("%s\nDevice: %s\n\n", device_origin().text, device.properties.name);
+    printf(ROW "Check\n", "Tensor", "Type", "Layout", "Dims", "Size", "Operation", "Written");
+    size_t wrong = 0, checked = 0;
+    for (size_t i = 0; i < COUNT_OF(tensors); i++)
+        wrong += !prepare(&device, i, &checked);
+    device_close(&device);
+
+    if (wrong)
+        die(EXIT_FAILURE, "%zu of %zu tensors are wrong", wrong, COUNT_OF(tensors));
+    printf("\nEvery byte of %s is right, and the memory around each tensor is untouched.\n",
+           size_text(checked).text);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,102 @@
+"""Times cudaMemset, cuRAND and PyTorch on an NVIDIA GPU, by the method of `zefill bench`."""
+
+import contextlib
+import ctypes
+import importlib
+import shutil
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator
+from ctypes import byref, c_float, c_size_t, c_void_p
+from pathlib import Path
+from typing import Any
+
+Row = dict[str, Any]
+
+FLUSH_KINDS = ["read", "write", "none"]
+CURAND_PHILOX4_32_10 = 161
+CURAND_CALLS: dict[str, tuple[str, list[c_float]]] = {
+    "bits": ("curandGenerate", []),
+    "uniform f32": ("curandGenerateUniform", []),
+    "normal f32": ("curandGenerateNormal", [c_float(0), c_float(1)]),
+}
+TORCH_CALLS = {
+    "uniform f32": ("uniform_", "float32"),
+    "normal f32": ("normal_", "float32"),
+    "uniform bf16": ("uniform_", "bfloat16"),
+    "normal bf16": ("normal_", "bfloat16"),
+}
+
+
+class Peers:
+    """Each timing method takes a row of `zefill bench`, and returns microseconds."""
+
+    def __init__(self, report: dict[str, Any]) -> None:
+        self.runs = int(report["runs"])
+        self.nvcc = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve()
+        with tempfile.TemporaryDirectory() as folder:
+            library = f"{folder}/peers.so"
+            source = Path(__file__).with_name("peers.cu")
+            flags = ["-O2", "-arch=native", "-shared", "-Xcompiler", "-fPIC"]
+            subprocess.run([self.nvcc, *flags, source, "-o", library], check=True)
+            self.cuda = ctypes.CDLL(library)
+        self.cuda.peer_error.restype = ctypes.c_char_p
+        name = ctypes.create_string_buffer(256)
+        self.call("open", FLUSH_KINDS.index(report["flush"]), c_size_t(report["flush_bytes"]), name)
+        self.device = name.value.decode()
+
+    def call(self, name: str, *arguments: object) -> None:
+        if error := getattr(self.cuda, f"peer_{name}")(*arguments):
+            raise RuntimeError(f"{name}: {self.cuda.peer_error(error).decode()}")
+
+    @contextlib.contextmanager
+    def memory(self, size: int, misalignment: int = 0) -> Iterator[c_void_p]:
+        base = c_void_p()
+        self.call("alloc", byref(base), c_size_t(size + misalignment))
+        try:
+            yield c_void_p((base.value or 0) + misalignment)
+        finally:
+            self.call("free", base)
+
+    def time(self, work: Callable[[], object]) -> float:
+        """The median of the runs after run 0, which warms up."""
+        for run in range(self.runs + 1):
+            self.call("begin", run)
+            work()
+            self.call("end", run)
+        times = []
+        for run in range(1, self.runs + 1):
+            milliseconds = c_float()
+            self.call("elapsed", run, byref(milliseconds))
+            times.append(milliseconds.value * 1000)
+        return round(statistics.median(times), 3)
+
+    def empty_kernel(self) -> float:
+        return self.time(lambda: self.call("empty"))
+
+    def memset(self, row: Row) -> float:
+        with self.memory(row["bytes"], row["misalignment"]) as pointer:
+            return self.time(lambda: self.call("memset", pointer, c_size_t(row["bytes"])))
+
+    def curand(self, row: Row) -> float:
+        beside_nvcc = sorted(self.nvcc.parents[1].glob("lib*/libcurand.so*"))
+        library = ctypes.CDLL(str(beside_nvcc[0]) if beside_nvcc else "libcurand.so.10")
+
+        def call(name: str, *arguments: object) -> None:
+            if status := getattr(library, name)(*arguments):
+                raise RuntimeError(f"{name}: cuRAND status {status}")
+
+        function, parameters = CURAND_CALLS[row["name"]]
+        generator, count = c_void_p(), c_size_t(row["bytes"] // 4)
+        call("curandCreateGenerator", byref(generator), CURAND_PHILOX4_32_10)
+        with self.memory(row["bytes"]) as pointer:
+            time = self.time(lambda: call(function, generator, pointer, count, *parameters))
+        call("curandDestroyGenerator", generator)
+        return time
+
+    def torch(self, row: Row) -> float:
+        torch = importlib.import_module("torch")
+        method, type_name = TORCH_CALLS[row["name"]]
+        tensor = torch.empty(row["bytes"], dtype=torch.uint8, device="cuda")
+        return self.time(getattr(tensor.view(getattr(torch, type_name)), method))

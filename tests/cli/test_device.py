@@ -1,0 +1,134 @@
+"""The commands that need a device, on the emulator."""
+
+import json
+import os
+import re
+import tempfile
+import unittest
+from pathlib import Path
+
+from command import CommandTest
+
+QUICK = ["bench", "--runs", "1", "--flush", "none"]
+FROM_STDIN = [*QUICK, "--json", "--problems", "-"]
+
+
+class Devices(CommandTest):
+    def test_lists_the_chosen_driver_and_its_binaries(self):
+        text = self.zefill("devices")[0]
+        self.assertIn("ZE_ENABLE_ALT_DRIVERS", text)
+        self.assertRegex(text, r"Device 0: .*emulator")
+        self.assertRegex(text, r"\w+ +SPIR-V +\w+")
+
+    def test_falls_back_to_the_emulator_with_its_input_intact(self):
+        out = self.zefill(*FROM_STDIN, stdin=b"f16 aB8b 2x3", ZE_ENABLE_ALT_DRIVERS=None)[0]
+        report = json.loads(out)
+        self.assertEqual("No Intel GPU" in report["driver"], "emulator" in report["device"])
+        self.assertEqual([row["status"] for row in report["rows"]], ["ok"])
+
+    def test_a_device_that_is_not_there(self):
+        self.assert_refused(["demo", "--device", "7"], "no device 7")
+
+
+class Demo(CommandTest):
+    def verdicts(self, text):
+        return set(re.findall(r"(zero-pad|zero-out|fill-random) .* (ok|WRONG)", text))
+
+    def test_three_operations_are_right(self):
+        text = self.zefill("demo")[0]
+        expected = {("zero-pad", "ok"), ("zero-out", "ok"), ("fill-random", "ok")}
+        self.assertEqual(self.verdicts(text), expected)
+
+    def test_one_wrong_byte_is_found(self):
+        text = self.zefill("demo", code=1, program="ZEFILL_FAULTY")[0]
+        expected = {("zero-pad", "WRONG"), ("zero-out", "WRONG"), ("fill-random", "ok")}
+        self.assertEqual(self.verdicts(text), expected)
+        self.assertIn("byte 16400 is 0xa5, not 0x00", text)
+        self.assertIn("byte 16000 is 0x00, not 0xa5", text)
+        self.assertNotIn("Every byte", text)
+
+
+class Bench(CommandTest):
+    def test_every_group_is_checked_and_timed(self):
+        out, err = self.zefill(*QUICK, "--json", "--shrink", "65536")
+        rows = json.loads(out)["rows"]
+        self.assertEqual(
+            list(dict.fromkeys(row["group"] for row in rows)),
+            ["zero", "pattern", "random", "pad", "pad10", "tensor", "batch", "mode"],
+        )
+        self.assertIn(f"[{len(rows)}/{len(rows)}]", err)
+        for row in rows:
+            if row["group"] != "mode" or row["status"] != "skipped":
+                self.assertEqual(row["status"], "ok", row)
+                self.assertGreater(min(row["us"], row["driver_fill_us"]), 0, row)
+        pad, pad10 = ([r["bytes"] for r in rows if r["group"] == g] for g in ("pad", "pad10"))
+        self.assertEqual(len(pad), 14)
+        self.assertEqual([10 * size for size in pad], pad10)
+
+    def test_table(self):
+        for flush in ["read", "write"]:
+            arguments = ["--problems", "-", "--quiet", "--flush", flush, "--stores", "vector"]
+            out, err = self.zefill("bench", *arguments, stdin=b"f32 nChw16c 1x3x8x8")
+            self.assertIn(f"medians of 9, each after a {flush}", out)
+            self.assertRegex(out, r"f32 nChw16c 1x3x8x8 +4 KiB +[\d.]+ .*x +ok")
+            self.assertNotIn("[1/1]", err)
+
+    def test_a_wrong_result_fails_and_is_not_timed(self):
+        arguments = [*QUICK, "--json", "--only", "zero", "--shrink", "2048"]
+        rows = json.loads(self.zefill(*arguments, code=1, program="ZEFILL_FAULTY")[0])["rows"]
+        self.assertEqual({(row["status"], "us" in row) for row in rows}, {("failed", False)})
+        self.assertIn("counted 1 ", rows[-1]["reason"])
+
+    def test_floors_count_the_sectors_that_hold_padding(self):
+        floors = {
+            "f32 aBcd16b 2x3x5x5": 50 * 64,
+            "f32 aBcd16b 2x25x5x5": 50 * 32,
+            "s8 AB32a32b 50x40": (32 + 32 + 14) * 32,
+            "u4 aBc64b 1x63x3": 3 * 32,
+            "f32 aBcd16b 2x32x5x5": 0,
+            "f32 aBcd16b 0x3x5x5": 0,
+        }
+        rows = json.loads(self.zefill(*FROM_STDIN, stdin="\n".join(floors).encode())[0])["rows"]
+        self.assertEqual({row["name"]: row["bytes"] for row in rows}, floors)
+
+    def test_a_problem_too_large_is_skipped(self):
+        out = self.zefill(*FROM_STDIN, stdin=b"f32 aBc16b 1000000x3x1000000")[0]
+        self.assertIn("no room for 58.2 TiB", json.loads(out)["rows"][0]["reason"])
+
+
+class ProblemFiles(CommandTest):
+    def test_as_people_save_them(self):
+        text = (
+            "\ufeff# shapes\r\n\r\nFP16, int8\taBcd16b\t1x3x4x4 # two types\r\n \t\r"
+            "  float\u00a0nChw8c [2, 3, 4, 4]"
+        )
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "my shapes.txt")
+            path.write_bytes(text.encode())
+            rows = json.loads(self.zefill(*QUICK, "--json", "--problems", path)[0])["rows"]
+        self.assertEqual(
+            [row["name"] for row in rows],
+            ["f16 aBcd16b 1x3x4x4", "s8 aBcd16b 1x3x4x4", "f32 nChw8c 2x3x4x4"],
+        )
+
+    def test_mistakes_name_their_line(self):
+        for line, cause in [
+            ("f17 ab 2x3", "'f17' is not a type"),
+            ("ab 2x3", "expected TYPES TAG DIMS"),
+            ("f32 ab", "expected TYPES TAG DIMS"),
+            ("f32 ab 2xq", "dims '2xq'"),
+            ("f32 abc 2x3", ""),
+        ]:
+            with self.subTest(line):
+                stdin = f"f32 ab 2x3\r\n\r\n{line}\r\n".encode()
+                self.assert_refused(FROM_STDIN, f"stdin:3: {cause}", stdin=stdin)
+
+    def test_files_that_hold_no_text(self):
+        self.assert_refused(FROM_STDIN, "no problems", stdin=b"# nothing\n")
+        self.assert_refused(FROM_STDIN, "UTF-16", stdin="f32 ab 2x3".encode("utf-16"))
+        self.assert_refused([*QUICK, "--problems", os.devnull], "is empty")
+        self.assert_refused([*QUICK, "--problems", "/no/such/file"], "cannot read /no/such/file")
+
+
+if __name__ == "__main__":
+    unittest.main()
