@@ -54,10 +54,10 @@ endforeach
 
 emulator_test_envs = test_devices + loader_envs
 emulator_test_envs += {'staged': test_devices['pocl'] + {'ZEFILL_EMULATOR_STAGING': '1'}}
-foreach name : ['kernels']
+foreach name : ['device', 'kernels', 'lists', 'memory']
   program = executable('test_' + name, 'test_@0@.c'.format(name), 'client.c',
     c_args: '-Wno-unused-parameter',
-    dependencies: [cmocka_dep, level_zero_dep, threads_dep])
+    dependencies: [cmocka_dep, level_zero_dep, threads_dep, dependency('dl')])
   foreach env_name, env : emulator_test_envs
     test('@0@ on @1@'.format(name, env_name), program, suite: 'emulator', env: env,
       depends: [emulator_lib, emulator_test_modules], timeout: 300)
