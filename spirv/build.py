@@ -17,7 +17,10 @@ KERNELS = HERE.parent / "kernels"
 # Before PVC the default is 32-bit stateful addressing, which also loses a pointer's low bits.
 STATELESS = "-cl-intel-greater-than-4GB-buffer-required"
 LANGUAGE = "-cl-std=CL1.2"
-FIRST_XE = (12, 0, 0)
+
+# IP versions.
+FIRST_XE, XE_HP, PVC, PVC_VG, XE2 = (12, 0), (12, 50), (12, 60), (12, 61), (20, 0)
+METEOR_LAKE = ((12, 70), (12, 71))  # and every Arrow Lake but H
 
 OP_ENTRY_POINT, OP_VARIABLE, OP_DECORATE = 15, 59, 71
 INPUT = 1
@@ -46,8 +49,21 @@ def ip_version(ocloc: str, name: str) -> tuple[int, ...] | None:
     return tuple(map(int, found[0])) if len(found) == 1 else None
 
 
+def features(version: tuple[int, ...]) -> list[str]:
+    """What launch modes can ask of a device. ocloc cannot tell: it reports success for a binary
+    without the registers or the dpas asked for. src/lib/device/properties.c has the same rules."""
+    release = version[:2]
+    wide = release in (PVC, PVC_VG) or release >= XE2
+    found = ["simd16", "simd32", "grf128", "dpas0"] + ([] if wide else ["simd8"])
+    if release >= XE_HP:
+        found.append("grf256")
+        if release not in (PVC_VG, *METEOR_LAKE):
+            found.append("dpas16" if wide else "dpas8")
+    return found
+
+
 def targets(args: argparse.Namespace) -> None:
-    """Prints the Xe devices to compile for, one name for each IP version."""
+    """Prints the Xe devices to compile for, one name for each IP version, with their features."""
     # Some versions of ocloc exit with an error after printing their help.
     usage = subprocess.run([args.ocloc, "compile", "--help"], capture_output=True, check=False)
     listed = re.search(r"<device_type> can be: (.*)", usage.stdout.decode())
@@ -62,7 +78,8 @@ def targets(args: argparse.Namespace) -> None:
             chosen.setdefault(version, name)
     if not chosen:
         sys.exit("ocloc lists no Xe device")
-    print("\n".join(chosen.values()))
+    for version, name in chosen.items():
+        print(name, *features(version), sep=",")
 
 
 def sources(source: Path) -> set[Path]:

@@ -3,12 +3,28 @@
 #   defines  macros, as 'A=1'
 #   device   the ocloc device whose extensions the source needs
 #   options  further options for the native binaries
+#   needs    features that a target must have to get a native binary; see features() in build.py
 modules = {
   'fill': {},
   'fill_block': {},
   'tensor': {},
   'tensor_block': {},
 }
+
+# The launch modes.
+foreach registers : [128, 256]
+  foreach dpas : [0, 8, 16]
+    foreach simd : dpas == 16 ? [16, 32] : [8, 16, 32]
+      name = f'zero_simd@simd@_grf@registers@_dpas@dpas@'
+      modules += {name: {
+        'source': 'zero_mode.cl',
+        'defines': [f'NAME=@name@', f'SIMD=@simd@', f'DPAS=@dpas@'],
+        'options': f'-cl-intel-@registers@-GRF-per-thread',
+        'needs': [f'simd@simd@', f'grf@registers@', f'dpas@dpas@'],
+      }}
+    endforeach
+  endforeach
+endforeach
 
 compile_kernels = get_option('compile_kernels')
 native = get_option('native')
@@ -18,10 +34,15 @@ compile_kernels = compile_kernels.allowed() and ocloc.found() and spirv_val.foun
 build_step = [python, files('build.py')]
 
 native_targets = []
+target_features = {}
 if native.allowed() and ocloc.found()
-  native_targets = run_command(
+  foreach line : run_command(
     build_step, 'targets', '--ocloc', ocloc, '--names', get_option('targets'), check: true,
   ).stdout().split()
+    fields = line.split(',')
+    native_targets += fields[0]
+    target_features += {fields[0]: fields}
+  endforeach
 endif
 
 module_spirv = {}
@@ -46,13 +67,22 @@ foreach name, module : modules
   module_spirv += {name: spirv}
   manifest_args += ['--module', name, source, ' '.join(defines), spirv]
 
+  devices = []
+  foreach target : native_targets
+    suits = true
+    foreach need : module.get('needs', [])
+      suits = suits and need in target_features[target]
+    endforeach
+    devices += suits ? [target] : []
+  endforeach
+
   embed_args = ['--name', name, '--spirv', spirv]
-  if native_targets.length() > 0
+  if devices.length() > 0
     module_native += {name: custom_target(name + '.bin',
       input: spirv, output: name + '.bin',
       command: [
         build_step, 'native', '--ocloc', ocloc, '--source', '@INPUT@',
-        '--devices', ','.join(native_targets), '--options=' + module.get('options', ''),
+        '--devices', ','.join(devices), '--options=' + module.get('options', ''),
         '--output', '@OUTPUT@',
       ],
     )}
