@@ -1,0 +1,32 @@
+/* One call of each entry point that appends, for the tests of the rules that hold for all. */
+#ifndef TESTS_UNIT_OPERATIONS_H
+#define TESTS_UNIT_OPERATIONS_H
+
+#include <zefill/zefill.h>
+
+typedef struct {
+    zefill_handle_t zefill;
+    ze_command_list_handle_t list;
+    void *ptr;  /* aligned to 8 bytes, with OPERATION_BYTES behind it */
+    bool empty; /* ask for no elements */
+    ze_event_handle_t signal;
+    uint32_t wait_count;
+    ze_event_handle_t *waits;
+} call_t;
+
+enum { OPERATION_BYTES = 100000 };
+
+typedef struct {
+    const char *name;
+    ze_result_t (*append)(const call_t *call);
+    uint32_t family; /* ZEFILL_OP_* */
+    int launches;
+    bool never_empty;
+} operation_t;
+
+/* It ends with a NULL name. */
+extern const operation_t operations[];
+
+#define EACH_OPERATION(op) for (const operation_t *op = operations; (op)->name; (op)++)
+
+#endif

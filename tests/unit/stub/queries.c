@@ -1,0 +1,123 @@
+/* What the stub tells of drivers, devices and memory. */
+#include "stub.h"
+
+enum { STYPE_IP_VERSION = 0x1000f, STYPE_DOT_PRODUCT = 0x30013 };
+
+device_t stub_arc(void)
+{
+    return (device_t){
+        .core = {.type = ZE_DEVICE_TYPE_GPU,
+                 .vendorId = 0x8086,
+                 .deviceId = 0x56a0,
+                 .numSlices = 8,
+                 .numSubslicesPerSlice = 4,
+                 .numEUsPerSubslice = 16,
+                 .numThreadsPerEU = 8,
+                 .physicalEUSimdWidth = 8},
+        .compute = {.maxTotalGroupSize = 1024,
+                    .maxGroupSizeX = 1024,
+                    .maxGroupCountX = UINT32_MAX,
+                    .numSubGroupSizes = 3,
+                    .subGroupSizes = {8, 16, 32}},
+        .ip_version = 12U << 22 | 55U << 14 | 8,
+        .dot_product_flags = 3,
+    };
+}
+
+/* A driver leaves an extension that it does not know as it is. */
+static void answer_extension(void *chain, int stype, uint32_t value)
+{
+    struct extension {
+        ze_structure_type_t stype;
+        void *next;
+        uint32_t value;
+    };
+    for (struct extension *at = chain; at; at = at->next)
+        if ((int)at->stype == stype && value)
+            at->value = value;
+}
+
+ze_result_t zeDriverGetProperties(ze_driver_handle_t driver, ze_driver_properties_t *out)
+{
+    STEP();
+    REQUIRE(out->stype == ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES);
+    out->driverVersion = driver->version;
+    /* Intel's is not stable either. */
+    out->uuid.id[0] = (uint8_t)atomic_load_explicit(&stub.steps, memory_order_relaxed);
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_properties_t *out)
+{
+    STEP();
+    ze_device_properties_t given = *out;
+    REQUIRE(given.stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
+    *out = device->core;
+    out->stype = given.stype;
+    out->pNext = given.pNext;
+    answer_extension(out->pNext, STYPE_IP_VERSION, device->ip_version);
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeDeviceGetComputeProperties(ze_device_handle_t device,
+                                         ze_device_compute_properties_t *out)
+{
+    STEP();
+    REQUIRE(out->stype == ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES);
+    *out = device->compute;
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeDeviceGetModuleProperties(ze_device_handle_t device,
+                                        ze_device_module_properties_t *out)
+{
+    STEP();
+    REQUIRE(out->stype == ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
+    answer_extension(out->pNext, STYPE_DOT_PRODUCT, device->dot_product_flags);
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeDeviceGetMemoryAccessProperties(ze_device_handle_t device,
+                                              ze_device_memory_access_properties_t *out)
+{
+    STEP();
+    REQUIRE(out->stype == ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
+    out->sharedSystemAllocCapabilities = device->system_memory ? ZE_MEMORY_ACCESS_CAP_FLAG_RW : 0;
+    return ZE_RESULT_SUCCESS;
+}
+
+static bool holds(range_t range, const void *ptr, size_t bytes)
+{
+    size_t into = (uintptr_t)ptr - range.base;
+    return into < range.bytes && bytes <= range.bytes - into;
+}
+
+ze_result_t zeMemGetAddressRange(ze_context_handle_t context, const void *ptr, void **base,
+                                 size_t *bytes)
+{
+    STEP();
+    for (const range_t *range = context->allocations; range->bytes; range++) {
+        if (holds(*range, ptr, 1)) {
+            *base = (char *)ptr - ((uintptr_t)ptr - range->base);
+            *bytes = range->bytes;
+            return ZE_RESULT_SUCCESS;
+        }
+    }
+    return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+}
+
+ze_result_t zeVirtualMemGetAccessAttribute(ze_context_handle_t context, const void *ptr,
+                                           size_t bytes, ze_memory_access_attribute_t *access,
+                                           size_t *same_bytes)
+{
+    STEP();
+    if ((uintptr_t)ptr % STUB_PAGE)
+        return ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT;
+    if (!bytes || bytes % STUB_PAGE)
+        return ZE_RESULT_ERROR_UNSUPPORTED_SIZE;
+    if (!holds(context->reservation, ptr, bytes))
+        return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    *access = ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE;
+    *same_bytes = bytes;
+    return ZE_RESULT_SUCCESS;
+}

@@ -1,0 +1,134 @@
+/* Layouts from tags. The conformance suite compares every tag with oneDNN itself. */
+#include "unit.h"
+
+static void expect_same(const char *tag, const char *canonical)
+{
+    const int64_t *dims = DIMS(3, 50, 21, 7, 5, 2);
+    zefill_layout_t a = tagged(ZEFILL_F16, tag, dims), b = tagged(ZEFILL_F16, canonical, dims);
+    assert_int_equal(a.inner_nblks, b.inner_nblks);
+    assert_memory_equal(a.padded_dims, b.padded_dims, sizeof a.padded_dims);
+    assert_memory_equal(a.strides, b.strides, sizeof a.strides);
+    assert_memory_equal(a.inner_blks, b.inner_blks, sizeof a.inner_blks);
+    assert_memory_equal(a.inner_idxs, b.inner_idxs, sizeof a.inner_idxs);
+}
+
+#define assert_dims(array, ...) assert_memory_equal(array, DIMS(__VA_ARGS__), sizeof(array))
+
+TEST(a_tag_gives_a_dense_layout)
+{
+    zefill_layout_t layout = tagged(ZEFILL_S8, "ABcd4a8b8a4b", DIMS(33, 65, 3, 5));
+    assert_int_equal(layout.dtype, ZEFILL_S8);
+    assert_int_equal(layout.ndims, 4);
+    assert_int_equal(layout.offset0, 0);
+    assert_int_equal(layout.inner_nblks, 4);
+    assert_dims(layout.dims, 33, 65, 3, 5);
+    assert_dims(layout.padded_dims, 64, 96, 3, 5);
+    assert_dims(layout.strides, 46080, 15360, 5120, 1024);
+    assert_dims(layout.inner_blks, 4, 8, 8, 4);
+    assert_memory_equal(layout.inner_idxs, ((int[]){0, 1, 0, 1}), 4 * sizeof(int));
+    assert_int_equal(zefill_layout_bytes(&layout), 64 * 96 * 15);
+
+    layout = tagged(ZEFILL_F32, "nhwc", DIMS(2, 3, 5, 7));
+    assert_dims(layout.strides, 105, 1, 21, 3);
+    layout = tagged(ZEFILL_U4, "lkjihgfedcba", DIMS(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2));
+    assert_dims(layout.strides, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048);
+    layout = tagged(ZEFILL_U8, "aB16b", DIMS(3, 1LL << 40));
+    assert_int_equal(zefill_layout_bytes(&layout), 3ULL << 40);
+    layout = tagged(ZEFILL_U8, "nChw16c", DIMS(0, 3, 5, 7));
+    assert_int_equal(zefill_layout_bytes(&layout), 0);
+}
+
+TEST(aliases_mean_what_they_mean_in_onednn)
+{
+    static const char *const pairs[][2] = {
+        {"x", "a"},
+        {"cn", "ba"},
+        {"nwc", "acb"},
+        {"nChw16c", "aBcd16b"},
+        {"ndhwc", "acdeb"},
+        {"io", "ba"},
+        {"wio", "cba"},
+        {"OIhw8i16o2i", "ABcd8b16a2b"},
+        {"dhwio", "cdeba"},
+        {"Goiw8g", "Abcd8a"},
+        {"gOIhw16i16o", "aBCde16c16b"},
+        {"dhwigo", "defcab"},
+        {"nt", "ba"},
+        {"ntc", "bac"},
+        {"ldnc", "abcd"},
+        {"ldgoi", "abdec"},
+        {"ldoi", "abdc"},
+        {"ldgo", "abcd"},
+        /* These six do not mean what they spell. */
+        {"OhwI24o", "Acdb24a"},
+        {"OhwI32o", "Acdb32a"},
+        {"gOhwI24o", "aBdec24b"},
+        {"gOhwI32o", "aBdec32b"},
+        {"gIOhw2i8o16i2o", "aBCde2c8b16c2b"},
+        {"gIOdhw2i8o16i2o", "aBCdef2c8b16c2b"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        expect_same(pairs[i][0], pairs[i][1]);
+}
+
+TEST(a_malformed_tag_is_refused_with_its_cause)
+{
+    static const char *const cases[][2] = {
+        {"", "each dimension once"},
+        {"abce", "each dimension once"},
+        {"aabc", "each dimension once"},
+        {"nchx", "each dimension once"},
+        {"16b", "each dimension once"},
+        {"abcdefghijklm", "each dimension once"},
+        {"abc", "3 dimensions, but ndims is 4"},
+        {"aBcd", "'B' has no inner block"},
+        {"nchw16c", "'c' has an inner block"},
+        {"aBcd16", "at \"16\""},
+        {"aBcd16e", "at \"16e\""},
+        {"aBcd16B", "at \"16B\""},
+        {"aBcd0b", "at \"0b\""},
+        {"aBcd-4b", "at \"-4b\""},
+        {"aBcd16bb", "at \"b\""},
+        {"nChw16b", "letters nchw"},
+        {"aBcd4294967312b", "expected a block size"},
+        {"aBcd99999999999999999999999b", "expected a block size"},
+        {"aBcd2b2b2b2b2b2b2b2b2b2b2b2b2b", "more than 12 inner blocks"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        zefill_layout_t out = {.ndims = -1};
+        assert_refused(zefill_layout_from_tag(&out, ZEFILL_F32, 4, DIMS(1, 2, 3, 4), cases[i][0]),
+                       INVALID_ARGUMENT, cases[i][1]);
+        assert_contains(zefill_last_error(), cases[i][0]);
+        assert_int_equal(out.ndims, -1);
+    }
+}
+
+TEST(bad_arguments_are_refused_and_the_output_is_kept)
+{
+    zefill_layout_t out = {.ndims = -1};
+#define FROM_TAG(...) zefill_layout_from_tag(&out, ZEFILL_F32, __VA_ARGS__)
+    assert_refused(FROM_TAG(0, DIMS(1), "a"), INVALID_ARGUMENT, "ndims is 0");
+    assert_refused(FROM_TAG(13, DIMS(1), "a"), INVALID_ARGUMENT, "ndims is 13");
+    assert_refused(FROM_TAG(2, DIMS(1, -5), "ab"), INVALID_ARGUMENT, "dims[1] is negative: -5");
+    assert_refused(FROM_TAG(1, NULL, "a"), INVALID_NULL_POINTER, "dims");
+    assert_refused(FROM_TAG(1, DIMS(1), NULL), INVALID_NULL_POINTER, "tag");
+    assert_refused(FROM_TAG(1, DIMS(INT64_MAX), "A16a"), INVALID_SIZE, "overflows");
+    assert_refused(FROM_TAG(1, DIMS(1LL << 62), "a"), INVALID_SIZE, "overflows");
+    assert_refused(FROM_TAG(2, DIMS(1LL << 32, 1LL << 32), "ab"), INVALID_SIZE, "overflows");
+    assert_refused(FROM_TAG(1, DIMS(1), "A4194304a4194304a4194304a"), INVALID_SIZE, "overflows");
+    assert_refused(zefill_layout_from_tag(&out, 0, 1, DIMS(1), "a"), INVALID_ENUMERATION, "dtype");
+    assert_refused(zefill_layout_from_tag(NULL, ZEFILL_U8, 1, DIMS(1), "a"), INVALID_NULL_POINTER,
+                   "out");
+    assert_int_equal(out.ndims, -1);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        UNIT(a_tag_gives_a_dense_layout),
+        UNIT(aliases_mean_what_they_mean_in_onednn),
+        UNIT(a_malformed_tag_is_refused_with_its_cause),
+        UNIT(bad_arguments_are_refused_and_the_output_is_kept),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

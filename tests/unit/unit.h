@@ -1,0 +1,43 @@
+/* cmocka, the rig, and the checks that the unit tests share. */
+#ifndef TESTS_UNIT_UNIT_H
+#define TESTS_UNIT_UNIT_H
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "prng.h"
+#include "rig.h"
+
+/* Made afresh for each test. After it, the handle is closed and nothing may be left alive. */
+extern rig_t rig;
+int unit_setup(void **state);
+int unit_teardown(void **state);
+
+#define TEST(name) static void name(void **state __attribute__((unused)))
+#define UNIT(name) cmocka_unit_test_setup_teardown(name, unit_setup, unit_teardown)
+
+#define assert_ok(call) check_result(call, ZE_RESULT_SUCCESS, NULL, __FILE__, __LINE__)
+
+/* `call` gives ZE_RESULT_ERROR_`error`, with `cause` in the message, and the rig's list is empty.
+ */
+#define assert_refused(call, error, cause)                                                         \
+    check_result(call, ZE_RESULT_ERROR_##error, cause, __FILE__, __LINE__)
+void check_result(ze_result_t result, ze_result_t expected, const char *cause, const char *file,
+                  int line);
+
+#define assert_contains(text, part) check_contains(text, part, __FILE__, __LINE__)
+void check_contains(const char *text, const char *part, const char *file, int line);
+
+#define TARGET(ptr) rig.zefill, &rig.list, address(ptr)
+#define NO_EVENTS NULL, 0, NULL
+#define DIMS(...) ((const int64_t[ZEFILL_MAX_DIMS]){__VA_ARGS__})
+
+/* The layout of a tag that must be valid. */
+zefill_layout_t tagged(zefill_dtype_t dtype, const char *tag, const int64_t *dims);
+
+#endif
