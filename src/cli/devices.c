@@ -37,12 +37,12 @@ static void print_modules(const device_t *device)
         [ZEFILL_BINARY_CACHE] = "cache",
         [ZEFILL_BINARY_SPIRV] = "SPIR-V",
     };
-    printf("\n  %-20s %-11s %s\n", "Module", "Binary", "Why");
+    printf("\n  %-25s %-11s %s\n", "Module", "Binary", "Why");
     for (uint32_t i = 0; i < device->info.module_count; i++) {
         zefill_module_info_t module;
         REQUIRE(zefill_get_module_info(device->zefill, i, &module));
         if (module.operations)
-            printf("  %-20s %-11s %s\n", module.name, binaries[module.binary], module.reason);
+            printf("  %-25s %-11s %s\n", module.name, binaries[module.binary], module.reason);
     }
 }
 

@@ -2,6 +2,7 @@
 #include "geometry.h"
 #include "problem.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -97,13 +98,17 @@ int layout_command(int argc, char **argv)
     for (int i = optind; i < argc; i++) {
         if (!dtype && find_dtype(argv[i]))
             dtype = find_dtype(argv[i]);
+        else if (!tag && isdigit((unsigned char)*argv[i]))
+            break;
         else if (!tag)
             tag = argv[i];
+        else if (!*dims.text && isalpha((unsigned char)*argv[i]) && i + 1 < argc && !dtype)
+            dtype = parse_dtype(tag, ""); /* two words before the dims, and neither is a type */
         else
             text_append(&dims, "%s%s", *dims.text ? " " : "", argv[i]);
     }
     if (!*dims.text)
-        die(EXIT_USAGE, "layout needs a tag and dims, as in 'zefill layout nChw16c 1x3x224x224'");
+        die(EXIT_USAGE, "layout needs a tag, then dims, as in 'zefill layout nChw16c 1x3x224x224'");
 
     zefill_layout_t layout = parse_layout(dtype ? dtype : ZEFILL_F32, tag, dims.text, "");
     geometry_t geometry = geometry_of(&layout);

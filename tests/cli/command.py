@@ -6,10 +6,10 @@ import unittest
 
 
 class CommandTest(unittest.TestCase):
-    def zefill(self, *arguments, code=0, stdin=b"", program="ZEFILL", **variables):
+    def zefill(self, *arguments, code=0, stdin=b"", program=None, **variables):
         """Returns stdout and stderr. A variable that is None is unset."""
         env = {key: value for key, value in (os.environ | variables).items() if value is not None}
-        command = [os.environ[program], *arguments]
+        command = [program or os.environ["ZEFILL"], *arguments]
         run = subprocess.run(command, input=stdin, env=env, capture_output=True, check=False)
         out, err = run.stdout.decode(), run.stderr.decode(errors="replace")
         self.assertEqual(run.returncode, code, f"{arguments}\n{out}{err}")

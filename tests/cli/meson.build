@@ -17,7 +17,11 @@ faulty_cli = executable('zefill-faulty', 'faults.c',
   link_args: '-Wl,--wrap=zefill_zero_out,--wrap=zefill_zero_pad',
   dependencies: [zefill_dep, dpas_dep.partial_dependency(link_args: true, links: true)],
 )
-cli_test_env += test_devices['pocl'] + {'ZEFILL_FAULTY': faulty_cli.full_path()}
+cli_test_env += test_devices['pocl'] + {
+  'ZEFILL_FAULTY': faulty_cli.full_path(),
+  'MESON': find_program('meson').full_path(),
+  'BUILD_DIR': meson.global_build_root(),
+}
 foreach name : ['Devices', 'Demo', 'Bench', 'ProblemFiles']
   test(name.to_lower(), python, args: [files('test_device.py'), name], suite: 'cli',
     env: cli_test_env, depends: [zefill_cli, faulty_cli, emulator_lib], timeout: 300)

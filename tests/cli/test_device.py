@@ -3,12 +3,14 @@
 import json
 import os
 import re
+import subprocess
 import tempfile
 import unittest
 from pathlib import Path
 
 from command import CommandTest
 
+FAULTY = os.environ["ZEFILL_FAULTY"]
 QUICK = ["bench", "--runs", "1", "--flush", "none"]
 FROM_STDIN = [*QUICK, "--json", "--problems", "-"]
 
@@ -26,6 +28,14 @@ class Devices(CommandTest):
         self.assertEqual("No Intel GPU" in report["driver"], "emulator" in report["device"])
         self.assertEqual([row["status"] for row in report["rows"]], ["ok"])
 
+    def test_an_installation_can_be_moved(self):
+        with tempfile.TemporaryDirectory() as folder:
+            install = [os.environ["MESON"], "install", "--no-rebuild", "--quiet", "--destdir"]
+            subprocess.run([*install, folder], cwd=os.environ["BUILD_DIR"], check=True)
+            program = next(path for path in Path(folder).rglob("zefill") if path.is_file())
+            unset = {"ZE_ENABLE_ALT_DRIVERS": None, "LD_LIBRARY_PATH": None}
+            self.assertIn("Device 0", self.zefill("devices", program=program, **unset)[0])
+
     def test_a_device_that_is_not_there(self):
         self.assert_refused(["demo", "--device", "7"], "no device 7")
 
@@ -40,7 +50,7 @@ class Demo(CommandTest):
         self.assertEqual(self.verdicts(text), expected)
 
     def test_one_wrong_byte_is_found(self):
-        text = self.zefill("demo", code=1, program="ZEFILL_FAULTY")[0]
+        text = self.zefill("demo", code=1, program=FAULTY)[0]
         expected = {("zero-pad", "WRONG"), ("zero-out", "WRONG"), ("fill-random", "ok")}
         self.assertEqual(self.verdicts(text), expected)
         self.assertIn("byte 16400 is 0xa5, not 0x00", text)
@@ -75,7 +85,7 @@ class Bench(CommandTest):
 
     def test_a_wrong_result_fails_and_is_not_timed(self):
         arguments = [*QUICK, "--json", "--only", "zero", "--shrink", "2048"]
-        rows = json.loads(self.zefill(*arguments, code=1, program="ZEFILL_FAULTY")[0])["rows"]
+        rows = json.loads(self.zefill(*arguments, code=1, program=FAULTY)[0])["rows"]
         self.assertEqual({(row["status"], "us" in row) for row in rows}, {("failed", False)})
         self.assertIn("counted 1 ", rows[-1]["reason"])
 
