@@ -72,6 +72,8 @@ static request_t parse_request(int argc, char **argv)
     refuse_operands(argc, argv);
     if (!request.groups && !request.problems)
         request.groups = ~0U;
+    if (!request.groups)
+        request.settings.shrink = 1; /* the user's own shapes are never shrunk */
     return request;
 }
 
