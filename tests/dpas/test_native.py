@@ -1,0 +1,84 @@
+"""The machine code that Intel's compiler makes of each form, lowered and not."""
+
+import re
+import struct
+from collections import Counter
+from pathlib import Path
+
+import tools
+from tools import compile_kernels, lower, new_ocloc_module, run
+
+IGA_PLATFORMS = {"tgllp": "12p1", "acm-g10": "12p71", "pvc": "12p72"}
+LANES_PER_REGISTER = 8  # on Tiger Lake, of 32 bits each
+
+
+def sections(elf):
+    (table,) = struct.unpack_from("<Q", elf, 0x28)
+    size, count, names = struct.unpack_from("<HHH", elf, 0x3A)
+    headers = [struct.unpack_from("<I20xQQ", elf, table + i * size) for i in range(count)]
+    text = elf[headers[names][1] :]
+    return {text[n : text.index(0, n)].decode(): elf[at : at + size] for n, at, size in headers}
+
+
+def build(module, device):
+    """Returns the .ze_info text, and each kernel's instructions as (name, lanes)."""
+    flags = ["-q", "--format", "zebin", "-output", "native", "-output_no_suffix"]
+    run("OCLOC", "compile", "-spirv_input", "-file", module, "-device", device, *flags)
+    binary = next(path for path in [Path("native.bin"), Path("native")] if path.exists())
+    parts = sections(binary.read_bytes())
+    kernels = {}
+    for name, code in parts.items():
+        if name.startswith(".text."):
+            Path("code").write_bytes(code)
+            text = run("IGA64", "-d", f"-p={IGA_PLATFORMS[device]}", "code")
+            found = re.findall(r"^(?:\(\S+\))?\s+([a-z]\w*)\S* \((\d+)\|", text, re.MULTILINE)
+            kernels[name.removeprefix(".text.")] = [(op, int(lanes)) for op, lanes in found]
+    return parts[".ze_info"].decode(), kernels
+
+
+def counts(instructions):
+    return Counter(op for op, _ in instructions)
+
+
+class NativeCode(tools.Case):
+    def build_lowered(self, module, kernel_count=32):
+        """Builds for Tiger Lake, and checks what holds for every kernel with one call."""
+        info, kernels = build(lower(module), "tgllp")
+        self.assertEqual(len(kernels), kernel_count)
+        self.assertNotRegex(info, "per_thread_memory_buffers|spill|has_dpas|has_stack_calls")
+        for name, code in kernels.items():
+            rows, width = map(int, name.split("_")[-1].split("x"))
+            # An instruction of 16 lanes works on two registers.
+            registers = sum(lanes for op, lanes in code if op == "dp4a") / LANES_PER_REGISTER
+            self.assertEqual(registers, 8 * rows * width / LANES_PER_REGISTER, name)
+            self.assertNotIn("dpas", counts(code), name)
+        return kernels
+
+    def test_a_call_is_its_dp4a_and_a_zero_accumulator_adds_nothing(self):
+        once = self.build_lowered(compile_kernels("-DKIND=ONCE"))
+        zero = self.build_lowered(compile_kernels("-DKIND=ZERO"))
+        for name, code in once.items():
+            form = name.removeprefix("once_")
+            with_zero = zero[f"zero_{form}"]
+            print(f"{form}: {counts(code)['dp4a']} dp4a of {len(code)}; {len(with_zero)} with zero")
+            self.assertLess(len(with_zero), len(code), form)
+            self.assertEqual(counts(with_zero) - counts(code), Counter(), form)
+            # Addresses take a few adds. An accumulator outside the dp4a would take 8 a row.
+            self.assertLess(counts(code)["add"], 8, form)
+
+    def test_calls_in_helpers_and_loops(self):
+        self.build_lowered(compile_kernels("-DKIND=LOOP"))
+
+    def test_a_module_of_a_new_ocloc(self):
+        self.build_lowered(new_ocloc_module("optimised"), kernel_count=2)
+
+    def test_unlowered_forms_are_dpas_on_arc_and_pvc(self):
+        for device, width in [("acm-g10", 8), ("pvc", 16)]:
+            info, kernels = build(compile_kernels(f"-DKIND=ONCE -DWIDTH={width}"), device)
+            self.assertEqual(info.count("has_dpas:"), 16)
+            self.assertEqual([counts(code)["dpas"] for code in kernels.values()], [1] * 16)
+            self.assertFalse(any(counts(code)["dp4a"] for code in kernels.values()))
+
+
+if __name__ == "__main__":
+    tools.main(OCLOC="ocloc", IGA64="iga64")
