@@ -26,6 +26,9 @@ if runtimes != ''
       'OCL_ICD_VENDORS': runtimes / 'intel/etc/OpenCL/vendors',
       # The loader brings in libstdc++ first, and this runtime needs a newer one than Debian's.
       'LD_LIBRARY_PATH': runtimes / 'intel/lib',
+      # It leaks, and TSan cannot see its own locks.
+      'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+      'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1',
     },
     'pocl7': on_emulator + {'OCL_ICD_VENDORS': runtimes / 'pocl/etc/OpenCL/vendors'},
   }
@@ -63,3 +66,6 @@ foreach name : ['device', 'kernels', 'lists', 'memory']
       depends: [emulator_lib, emulator_test_modules], timeout: 300)
   endforeach
 endforeach
+
+test('ptx', python, suite: 'emulator', timeout: 300,
+  args: [files('test_ptx.py', '../../scripts/spirv-to-ptx'), ocloc.found() ? ocloc.full_path() : ''])

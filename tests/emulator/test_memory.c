@@ -144,22 +144,43 @@ static void a_region_copy_follows_both_pitches(void **state)
     OK(zeMemFree(client.context, to));
 }
 
+/* Staging reads the counter meanwhile, and discards what it read. TSan need not report that. */
+__attribute__((no_sanitize("thread"))) static uint32_t count_until(ze_event_handle_t event,
+                                                                   volatile uint32_t *counter)
+{
+    uint32_t increments = 0;
+    for (; zeEventQueryStatus(event) == ZE_RESULT_NOT_READY; increments++)
+        ++*counter;
+    return increments;
+}
+
 static void the_host_may_write_beside_a_running_kernel(void **state)
 {
     enum { WORDS = 1 << 16, LAUNCHES = 20 };
     uint32_t *words = new_memory(ZE_MEMORY_TYPE_SHARED, (WORDS + 1) * sizeof *words);
-    volatile uint32_t *counter = words + WORDS;
     ze_command_list_handle_t list = new_immediate_list(ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS);
     for (int i = 0; i < LAUNCHES; i++)
         append_add(list, words, WORDS, 1, NO_EVENTS);
     OK(zeCommandListAppendBarrier(list, client.events[0], 0, NULL));
-    uint32_t increments = 0;
-    for (; zeEventQueryStatus(client.events[0]) == ZE_RESULT_NOT_READY; increments++)
-        ++*counter;
-    assert_int_equal(*counter, increments);
+    uint32_t increments = count_until(client.events[0], words + WORDS);
+    assert_int_equal(words[WORDS], increments);
     assert_int_equal(words[WORDS - 1], LAUNCHES);
     OK(zeCommandListDestroy(list));
     OK(zeMemFree(client.context, words));
+}
+
+/* The first rows are apart, so only OpenCL notices that the second ones overlap. */
+static void a_command_that_fails_loses_the_context_and_still_signals(void **state)
+{
+    char *memory = new_memory(ZE_MEMORY_TYPE_DEVICE, 64);
+    const ze_copy_region_t rows = {.width = 8, .height = 2};
+    OK(zeContextGetStatus(client.context));
+    FAILS(zeCommandListAppendMemoryCopyRegion(client.list, memory, &rows, 32, 0, memory + 16, &rows,
+                                              20, 0, client.events[1], 0, NULL),
+          DEVICE_LOST);
+    FAILS(zeEventHostSynchronize(client.events[1], FOREVER), DEVICE_LOST);
+    FAILS(zeContextGetStatus(client.context), DEVICE_LOST);
+    OK(zeMemFree(client.context, memory));
 }
 
 int main(void)
@@ -172,6 +193,8 @@ int main(void)
         cmocka_unit_test(kernels_and_copies_work_between_all_kinds_of_memory),
         cmocka_unit_test(a_region_copy_follows_both_pitches),
         cmocka_unit_test(the_host_may_write_beside_a_running_kernel),
+        /* Last, because the context is of no use afterwards. */
+        cmocka_unit_test(a_command_that_fails_loses_the_context_and_still_signals),
     };
     return cmocka_run_group_tests(tests, client_open, client_close);
 }
