@@ -38,9 +38,15 @@ static bool overruns(ze_context_handle_t context, const char *start, size_t size
            size > allocation.size - (size_t)(start - allocation.base);
 }
 
+static bool overlap(const char *a, const char *b, size_t size)
+{
+    return smaller((uintptr_t)a - (uintptr_t)b, (uintptr_t)b - (uintptr_t)a) < size;
+}
+
 static cl_int enqueue_copy(struct run *run, char *to, const char *from, size_t size)
 {
-    cl_int error = CL_SUCCESS;
+    /* The append checked a region's first row only, and PoCL 7 crashes on an overlap. */
+    cl_int error = overlap(to, from, size) ? CL_MEM_COPY_OVERLAP : CL_SUCCESS;
     for (size_t done = 0; done < size && !error; done += max_step)
         error = clEnqueueSVMMemcpy(backend.queue, CL_FALSE, to + done, from + done,
                                    smaller(size - done, max_step), 0, NULL, run_event(run));
@@ -73,13 +79,12 @@ static size_t extent(const struct copy *copy, const struct rows *rows)
 static ze_result_t append_rows(ze_command_list_handle_t list, const struct copy *copy,
                                struct events events)
 {
-    uintptr_t to = (uintptr_t)copy->to.start, from = (uintptr_t)copy->from.start;
-    if (!to || !from)
+    if (!copy->to.start || !copy->from.start)
         return ZE_RESULT_ERROR_INVALID_NULL_POINTER;
     if (overruns(list->context, copy->to.start, extent(copy, &copy->to)) ||
         overruns(list->context, copy->from.start, extent(copy, &copy->from)))
         return ZE_RESULT_ERROR_INVALID_SIZE;
-    if ((to < from ? from - to : to - from) < copy->width)
+    if (overlap(copy->to.start, copy->from.start, copy->width))
         return ZE_RESULT_ERROR_OVERLAPPING_REGIONS;
     return list_append(list, run_copy, copy, sizeof *copy, events);
 }

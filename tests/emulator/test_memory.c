@@ -169,7 +169,7 @@ static void the_host_may_write_beside_a_running_kernel(void **state)
     OK(zeMemFree(client.context, words));
 }
 
-/* The first rows are apart, so only OpenCL notices that the second ones overlap. */
+/* The first rows are apart, so the overlap of the second ones shows only on execution. */
 static void a_command_that_fails_loses_the_context_and_still_signals(void **state)
 {
     char *memory = new_memory(ZE_MEMORY_TYPE_DEVICE, 64);
