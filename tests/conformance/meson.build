@@ -45,9 +45,11 @@ foreach name, env : conformance_envs
     depends: emulator_lib, timeout: 900)
 endforeach
 
+# These runs also plan for a large GPU, where the others plan for a few cores.
 foreach name, env : loader_envs
   test('conformance under ' + name, python, args: [files('validated.py'), conformance],
-    suite: 'conformance', env: env, depends: emulator_lib, timeout: 900)
+    suite: 'conformance', env: env + {'ZEFILL_EMULATOR_COMPUTE_UNITS': '128'},
+    depends: emulator_lib, timeout: 900)
 endforeach
 
 test('exit with a handle open', conformance, args: 'exit_open', suite: 'conformance',

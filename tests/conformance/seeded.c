@@ -37,6 +37,26 @@ static void layouts_of_megabytes(void **state)
     check_seeded(10, 1 << 22);
 }
 
+/* A few rows, in which data and padding each run for anything up to a megabyte. */
+static void long_rows(void **state)
+{
+    prng_t prng = {10 + extra_seed};
+    for (int i = 0; i < 30; i++) {
+        zefill_layout_t layout = {dtype_of_each_size[i % COUNT_OF(dtype_of_each_size)], .ndims = 2};
+        int64_t longest = ((int64_t)8 << (i < 20 ? 14 : 20)) / reference_bits(layout.dtype);
+        int64_t grain = prng_one_in(&prng, 3) ? longest / 16 : 1;
+        layout.dims[0] = prng_range(&prng, 1, 2);
+        layout.dims[1] = prng_range(&prng, 1, longest / grain) * grain;
+        layout.padded_dims[0] = layout.dims[0] + prng_range(&prng, 0, 1);
+        layout.padded_dims[1] = layout.dims[1] + prng_range(&prng, 0, longest / grain) * grain;
+        layout.strides[0] = layout.padded_dims[1] + prng_range(&prng, 0, 2);
+        layout.strides[1] = 1;
+        layout.offset0 = prng_range(&prng, 0, 2);
+        size_t misalignment = any_misalignment(&prng, layout.dtype);
+        check_layout(&layout, misalignment, prng_next(&prng));
+    }
+}
+
 /* Dense, aligned and with blocks of a power of two: where a planner has its fast paths. */
 static void network_layouts(void **state)
 {
@@ -61,9 +81,9 @@ static void network_layouts(void **state)
 int seeded_tests(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(tiny_layouts),         cmocka_unit_test(small_layouts),
-        cmocka_unit_test(medium_layouts),       cmocka_unit_test(network_layouts),
-        cmocka_unit_test(layouts_of_megabytes),
+        cmocka_unit_test(tiny_layouts),   cmocka_unit_test(small_layouts),
+        cmocka_unit_test(medium_layouts), cmocka_unit_test(network_layouts),
+        cmocka_unit_test(long_rows),      cmocka_unit_test(layouts_of_megabytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

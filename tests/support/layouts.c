@@ -87,10 +87,12 @@ static int64_t choose_strides(prng_t *prng, zefill_layout_t *layout, const int64
             layout->strides[d] = prng_one_in(prng, 2) ? span : prng_range(prng, 0, 2 * span);
             continue;
         }
+        int64_t gap = 0;
         if (!is_dense && prng_one_in(prng, 3))
-            span += prng_one_in(prng, 4) ? span : prng_range(prng, 1, 17);
-        layout->strides[d] = span;
-        span *= extents[d];
+            gap = prng_one_in(prng, 4) ? span : prng_range(prng, 1, 17);
+        layout->strides[d] = span + gap;
+        /* The next dimension may start in this one's last gap. */
+        span = (span + gap) * extents[d] - (prng_one_in(prng, 3) ? gap : 0);
     }
     return span;
 }

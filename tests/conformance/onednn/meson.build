@@ -23,6 +23,10 @@ foreach name, prefix : onednn_prefixes
     ],
   )
   # oneDNN's threads would spin against the emulator's.
-  test(name + ' oneDNN', oracle, suite: 'conformance',
-    env: test_devices['pocl'] + {'OMP_NUM_THREADS': '1'}, depends: emulator_lib, timeout: 300)
+  env = test_devices['pocl'] + {'OMP_NUM_THREADS': '1'}
+  if not is_system
+    # It brings a newer libstdc++.
+    env += {'LD_LIBRARY_PATH': prefix / 'lib'}
+  endif
+  test(name + ' oneDNN', oracle, suite: 'conformance', env: env, depends: emulator_lib, timeout: 300)
 endforeach
