@@ -22,7 +22,12 @@ cli_test_env += test_devices['pocl'] + {
   'MESON': find_program('meson').full_path(),
   'BUILD_DIR': meson.global_build_root(),
 }
-foreach name : ['Devices', 'Demo', 'Bench', 'ProblemFiles']
-  test(name.to_lower(), python, args: [files('test_device.py'), name], suite: 'cli',
+cli_tests = ['Devices', 'Demo', 'Bench', 'ProblemFiles']
+# These load the system's drivers, and Intel's uses RTLD_DEEPBIND, which the sanitizers refuse.
+if get_option('b_sanitize') == 'none'
+  cli_tests += 'NoDriverChosen'
+endif
+foreach name : cli_tests
+  test(name, python, args: [files('test_device.py'), name], suite: 'cli',
     env: cli_test_env, depends: [zefill_cli, faulty_cli, emulator_lib], timeout: 300)
 endforeach

@@ -22,6 +22,11 @@ class Devices(CommandTest):
         self.assertRegex(text, r"Device 0: .*emulator")
         self.assertRegex(text, r"\w+ +SPIR-V +\w+")
 
+    def test_a_device_that_is_not_there(self):
+        self.assert_refused(["demo", "--device", "7"], "no device 7")
+
+
+class NoDriverChosen(CommandTest):
     def test_falls_back_to_the_emulator_with_its_input_intact(self):
         out = self.zefill(*FROM_STDIN, stdin=b"f16 aB8b 2x3", ZE_ENABLE_ALT_DRIVERS=None)[0]
         report = json.loads(out)
@@ -35,9 +40,6 @@ class Devices(CommandTest):
             program = next(path for path in Path(folder).rglob("zefill") if path.is_file())
             unset = {"ZE_ENABLE_ALT_DRIVERS": None, "LD_LIBRARY_PATH": None}
             self.assertIn("Device 0", self.zefill("devices", program=program, **unset)[0])
-
-    def test_a_device_that_is_not_there(self):
-        self.assert_refused(["demo", "--device", "7"], "no device 7")
 
 
 class Demo(CommandTest):
