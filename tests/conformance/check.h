@@ -7,8 +7,6 @@
 #include "reference.h"
 #include "spy.h"
 
-#pragma weak zefill_zero_out_mode
-
 /* A flat operation: a pattern fill, a zero-out in a mode, or with neither a plain zero-out. */
 typedef struct {
     const uint8_t *pattern;

@@ -28,6 +28,7 @@ static void print_usage(FILE *out)
           "  --hardware       use an Intel GPU, and skip if there is none\n"
           "  --problems FILE  zero-pad each line of FILE, such as: f16,f32 aBcd16b 2x9x7x7\n"
           "  --seed N         explore other seeded cases\n"
+          "  --test PATTERN   run only the tests whose names match, such as '*nibble*'\n"
           "Groups (those in brackets run only when named):\n ",
           out);
     for (size_t i = 0; i < COUNT_OF(groups); i++)
@@ -62,6 +63,7 @@ int main(int argc, char **argv)
         {"hardware", no_argument, NULL, 'H'},
         {"problems", required_argument, NULL, 'p'},
         {"seed", required_argument, NULL, 's'},
+        {"test", required_argument, NULL, 't'},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
@@ -82,6 +84,9 @@ int main(int argc, char **argv)
                 break;
             fprintf(stderr, "--seed takes a number, not \"%s\".\n", optarg);
             return EXIT_USAGE;
+        case 't':
+            cmocka_set_test_filter(optarg);
+            break;
         case 'h':
             print_usage(stdout);
             return EXIT_SUCCESS;
