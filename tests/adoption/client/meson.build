@@ -1,0 +1,2 @@
+project('client', 'c')
+executable('client', 'client.c', dependencies: dependency('zefill'))

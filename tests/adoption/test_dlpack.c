@@ -1,0 +1,146 @@
+#include <zefill/dlpack.h>
+
+#include "adapter.h"
+
+static DLTensor f32_tensor(int ndim, int64_t *shape, int64_t *strides)
+{
+    return (DLTensor){.ndim = ndim, .dtype = {kDLFloat, 32, 1}, .shape = shape, .strides = strides};
+}
+
+static zefill_layout_t adapted(DLTensor tensor)
+{
+    zefill_layout_t layout = {0};
+    ADAPT(layout, zefill_layout_from_dlpack, &tensor);
+    assert_false(zefill_layout_has_padding(&layout));
+    return layout;
+}
+
+static void refused(DLTensor tensor, const char *cause)
+{
+    ASSERT_REFUSED(zefill_layout_from_dlpack, &tensor, cause);
+}
+
+static void null_strides_are_row_major(void **state)
+{
+    zefill_layout_t layout = adapted(f32_tensor(3, DIMS(2, 3, 5), NULL));
+    assert_int_equal(layout.ndims, 3);
+    assert_memory_equal(layout.dims, DIMS(2, 3, 5), sizeof layout.dims);
+    assert_memory_equal(layout.strides, DIMS(15, 5, 1), sizeof layout.strides);
+    assert_int_equal(zefill_layout_bytes(&layout), 120);
+}
+
+/* a.reshape(6, 10)[1:5, 2:9:3].T */
+static void a_transposed_slice(void **state)
+{
+    DLTensor tensor = f32_tensor(2, DIMS(3, 4), DIMS(3, 10));
+    tensor.byte_offset = 12 * 4;
+    zefill_layout_t layout = adapted(tensor);
+    assert_int_equal(offset_of(&layout, DIMS(0, 0)), 12);
+    assert_int_equal(offset_of(&layout, DIMS(2, 1)), 28);
+    assert_int_equal(zefill_layout_bytes(&layout), 49 * 4);
+}
+
+static void a_scalar_is_one_element(void **state)
+{
+    zefill_layout_t layout = adapted(f32_tensor(0, NULL, NULL));
+    assert_int_equal(zefill_layout_bytes(&layout), 4);
+}
+
+static void unused_strides_are_ignored(void **state)
+{
+    zefill_layout_t row = adapted(f32_tensor(3, DIMS(1, 4, 1), DIMS(-7, 1, 0)));
+    assert_int_equal(zefill_layout_bytes(&row), 16);
+    zefill_layout_t empty = adapted(f32_tensor(3, DIMS(5, 0, 3), DIMS(-3, 0, 0)));
+    assert_int_equal(zefill_layout_bytes(&empty), 0);
+}
+
+static void lanes_are_a_last_dimension(void **state)
+{
+    DLTensor tensor = f32_tensor(2, DIMS(2, 3), DIMS(5, 1));
+    tensor.dtype.lanes = 4;
+    zefill_layout_t layout = adapted(tensor);
+    assert_int_equal(layout.ndims, 3);
+    assert_memory_equal(layout.dims, DIMS(2, 3, 4), sizeof layout.dims);
+    assert_memory_equal(layout.strides, DIMS(20, 4, 1), sizeof layout.strides);
+
+    /* Pairs of 4-bit floats, as PyTorch exports them. */
+    DLTensor pairs = {.ndim = 1, .dtype = {17, 4, 2}, .shape = DIMS(7), .byte_offset = 3};
+    layout = adapted(pairs);
+    assert_int_equal(layout.offset0, 6);
+    assert_int_equal(zefill_layout_bytes(&layout), 10);
+    pairs.dtype.lanes = 3;
+    refused(pairs, "3 lanes of 4 bits");
+    pairs.dtype.lanes = 0;
+    refused(pairs, "0 lanes");
+}
+
+/* The codes are those of DLPack 1.3. Every pair that is not listed is refused. */
+static void every_code_and_width(void **state)
+{
+    static const char *const names[32][129] = {
+        [0] = {[4] = "s4", [8] = "s8", [32] = "s32", [64] = "s64"},
+        [1] = {[4] = "u4", [8] = "u8"},
+        [2] = {[16] = "f16", [32] = "f32", [64] = "f64"},
+        [4] = {[16] = "bf16"},
+        [6] = {[8] = "bool"},
+        [10] = {[8] = "f8_e4m3"},
+        [12] = {[8] = "f8_e5m2"},
+        [14] = {[8] = "e8m0"},
+        [17] = {[4] = "f4_e2m1"},
+    };
+    for (size_t code = 0; code < COUNT_OF(names); code++) {
+        for (size_t bits = 0; bits < COUNT_OF(*names); bits++) {
+            DLTensor tensor = {.dtype = {code, bits, 1}};
+            if (names[code][bits])
+                assert_string_equal(zefill_dtype_name(adapted(tensor).dtype), names[code][bits]);
+            else
+                refused(tensor, "no type for code");
+        }
+    }
+}
+
+static void what_a_layout_cannot_express(void **state)
+{
+    refused(f32_tensor(2, DIMS(2, 3), DIMS(-3, 1)), "strides[0] is negative: -3");
+    refused(f32_tensor(2, DIMS(2, 3), DIMS(0, 1)), "do not nest");
+    refused(f32_tensor(2, DIMS(4, 3), DIMS(2, 1)), "do not nest");
+
+    DLTensor tensor = f32_tensor(12, DIMS(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2), NULL);
+    assert_int_equal(adapted(tensor).ndims, 12);
+    tensor.byte_offset = 6;
+    refused(tensor, "byte_offset 6");
+    tensor.dtype.lanes = 2;
+    refused(tensor, "ndim is 12, not 0 to 11");
+    refused(f32_tensor(13, tensor.shape, NULL), "ndim is 13");
+}
+
+static void damaged_tensors(void **state)
+{
+    ASSERT_REFUSED(zefill_layout_from_dlpack, NULL, "tensor is NULL");
+    refused(f32_tensor(-1, NULL, NULL), "ndim is -1");
+    refused(f32_tensor(1, NULL, NULL), "shape is NULL");
+    refused(f32_tensor(2, DIMS(2, -3), NULL), "dims[1] is negative");
+    refused(f32_tensor(2, DIMS(INT64_MAX, 2), NULL), "overflows");
+
+    DLTensor tensor = f32_tensor(1, DIMS(2), DIMS(INT64_MAX / 2 + 2));
+    assert_int_not_equal(zefill_layout_from_dlpack(NULL, &tensor), ZE_RESULT_SUCCESS);
+    tensor.dtype.lanes = 4;
+    refused(tensor, "overflows");
+    tensor.byte_offset = UINT64_C(1) << 61;
+    refused(tensor, "byte_offset");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(null_strides_are_row_major),
+        cmocka_unit_test(a_transposed_slice),
+        cmocka_unit_test(a_scalar_is_one_element),
+        cmocka_unit_test(unused_strides_are_ignored),
+        cmocka_unit_test(lanes_are_a_last_dimension),
+        cmocka_unit_test(every_code_and_width),
+        cmocka_unit_test(what_a_layout_cannot_express),
+        cmocka_unit_test(damaged_tensors),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,74 @@
+"""What programs that are already built rely on. Meson passes the build's paths and compiler."""
+
+import os
+import re
+import shlex
+import unittest
+from pathlib import Path
+
+from outside import HERE, ROOT, dynamic_entries, main, need, run
+
+CC = shlex.split(os.environ["COMPILER"])
+STRICT = ["-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
+INCLUDES = [f"-I{ROOT}/include", *shlex.split(os.environ["INCLUDES"])]
+EXPORTS = set((HERE / "exports.txt").read_text().split())
+
+
+def symbols(library, *options):
+    listing = run("nm", "--defined-only", "--extern-only", *options, library)
+    return set(re.findall(r"^\w+ [^A] (\S+)", listing, re.MULTILINE))
+
+
+class Libraries(unittest.TestCase):
+    def library(self, kind):
+        need("nm", "readelf")
+        if kind not in os.environ:
+            self.skipTest(f"this build has no {kind.lower()} library")
+        return Path(os.environ[kind])
+
+    def test_exports_are_pinned(self):
+        versioned = {f"{name}@@ZEFILL_0.1" for name in EXPORTS}
+        self.assertEqual(symbols(self.library("SHARED"), "--dynamic"), versioned)
+
+    def test_soname(self):
+        self.assertEqual(dynamic_entries(self.library("SHARED"), "SONAME"), {"libzefill.so.0"})
+
+    def test_it_needs_only_libc_and_the_loader(self):
+        needed = dynamic_entries(self.library("SHARED"), "NEEDED")
+        # glibc comes in several files, and a sanitizer brings its own.
+        others = {name for name in needed if not re.match(r"ld-linux|libpthread|lib\w+san\.", name)}
+        self.assertEqual(others, {"libc.so.6", "libze_loader.so.1"})
+
+    def test_it_is_under_10_mb(self):
+        self.assertLess(self.library("SHARED").stat().st_size, 10_000_000)
+
+    def test_static_names_cannot_clash(self):
+        names = symbols(self.library("STATIC"))
+        self.assertEqual({name for name in names if not re.match("zf_|__odr_asan", name)}, EXPORTS)
+
+
+class Headers(unittest.TestCase):
+    def test_they_declare_the_exports(self):
+        text = "".join(path.read_text() for path in ROOT.glob("include/zefill/*.h"))
+        declared = re.findall(r"^(?!static|typedef)\w.*[ *](zefill_\w+)\(", text, re.MULTILINE)
+        self.assertEqual(set(declared), EXPORTS)
+
+    def test_structs_and_constants_are_pinned(self):
+        run(*CC, "-std=c11", *STRICT, *INCLUDES, HERE / "abi.c")
+
+    def test_each_compiles_alone(self):
+        need("c++")
+        for header in sorted(ROOT.glob("include/zefill/*.h")):
+            # An adapter needs its package, and may have several versions of it to try.
+            for extra in os.environ.get(f"INCLUDES_{header.stem}", "").split(";"):
+                with self.subTest(header=header.name, extra=extra):
+                    if extra == "absent":
+                        self.skipTest(f"the package for {header.name} is not installed")
+                    flags = [*STRICT, *INCLUDES, *shlex.split(extra), "-include", header]
+                    run(*CC, "-std=c11", *flags, "-x", "c", os.devnull)
+                    for standard in ("-std=c++11", "-std=c++20"):
+                        run("c++", standard, *flags, "-x", "c++", os.devnull)
+
+
+if __name__ == "__main__":
+    main()
