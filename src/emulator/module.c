@@ -15,10 +15,8 @@ ze_result_t query_string(const char *text, size_t *size, char *out)
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t destroy(ze_module_handle_t module)
+static void release(ze_module_handle_t module)
 {
-    if (module->live_kernels)
-        return ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE;
     for (uint32_t i = 0; module->kernels && module->kernels[i]; i++)
         clReleaseKernel(module->kernels[i]);
     if (module->program)
@@ -26,6 +24,13 @@ static ze_result_t destroy(ze_module_handle_t module)
     spirv_free(&module->spirv);
     free(module->kernels);
     free(module);
+}
+
+static ze_result_t destroy(ze_module_handle_t module)
+{
+    if (module->live_kernels)
+        return ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE;
+    release(module);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -85,7 +90,7 @@ static ze_result_t create(ze_context_handle_t context, ze_device_handle_t device
     if (result == ZE_RESULT_SUCCESS)
         *out = module;
     else
-        destroy(module);
+        release(module);
     return result;
 }
 
