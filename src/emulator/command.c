@@ -6,8 +6,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Running one command at a time keeps timestamps free of other queues' work, makes staging safe,
- * and lets all launches of a kernel share one cl_kernel. */
+enum { MAX_PENDING = 256 };
+
+/* A signal that is due once `last`, or `first` if there is no other, has finished. */
+struct pending {
+    ze_event_handle_t signal;
+    cl_event first, last;
+};
+
+struct run {
+    ze_context_handle_t context;
+    bool has_device;
+    struct pending current;
+    uint32_t pending_count;
+    struct pending *pending;
+};
+
+/* One run at a time keeps timestamps free of other queues' work, makes staging safe, and lets all
+ * launches of a kernel share one cl_kernel. */
 static pthread_mutex_t device_lock = PTHREAD_MUTEX_INITIALIZER;
 
 struct command *command_create(action_t action, const void *payload, size_t payload_bytes,
@@ -36,16 +52,22 @@ void commands_free(struct command *first)
     }
 }
 
+ze_context_handle_t run_context(const struct run *run)
+{
+    return run->context;
+}
+
 cl_event *run_event(struct run *run)
 {
-    if (!run->timed)
+    struct pending *current = &run->current;
+    if (!current->signal)
         return NULL;
-    if (!run->first)
-        return &run->first;
-    if (run->last)
-        clReleaseEvent(run->last);
-    run->last = NULL;
-    return &run->last;
+    if (!current->first)
+        return &current->first;
+    if (current->last)
+        clReleaseEvent(current->last);
+    current->last = NULL;
+    return &current->last;
 }
 
 static uint64_t profile(cl_event event, cl_profiling_info moment)
@@ -66,47 +88,77 @@ uint64_t device_clock(void)
     return time;
 }
 
-/* Reads a finished run's timestamps, and releases its OpenCL events. */
-static ze_kernel_timestamp_data_t take_time(const struct run *run)
+static void check(struct run *run, cl_int error)
 {
-    if (!run->first) {
-        uint64_t now = run->timed ? device_clock() : 0;
-        return (ze_kernel_timestamp_data_t){now, now};
-    }
-    ze_kernel_timestamp_data_t time = {
-        profile(run->first, CL_PROFILING_COMMAND_START),
-        profile(run->last ? run->last : run->first, CL_PROFILING_COMMAND_END),
-    };
-    clReleaseEvent(run->first);
-    if (run->last)
-        clReleaseEvent(run->last);
-    return time;
-}
-
-static void act(struct run *run, const struct command *command)
-{
-    pthread_mutex_lock(&device_lock);
-    cl_int error = command->action(run, command->payload);
-    cl_int finish_error = clFinish(backend.queue);
-    pthread_mutex_unlock(&device_lock);
-    if (error || finish_error) {
-        report("a command failed with OpenCL error %d", error ? error : finish_error);
+    if (error) {
+        report("a command failed with OpenCL error %d", error);
         run->context->status = ZE_RESULT_ERROR_DEVICE_LOST;
     }
 }
 
+static void complete(struct run *run, const struct pending *pending)
+{
+    ze_kernel_timestamp_data_t time = {0};
+    if (pending->first) {
+        cl_event last = pending->last ? pending->last : pending->first;
+        check(run, clWaitForEvents(1, &last));
+        time.kernelStart = profile(pending->first, CL_PROFILING_COMMAND_START);
+        time.kernelEnd = profile(last, CL_PROFILING_COMMAND_END);
+        clReleaseEvent(pending->first);
+    }
+    if (pending->last)
+        clReleaseEvent(pending->last);
+    event_signal(pending->signal, time);
+}
+
+void run_settle(struct run *run)
+{
+    for (uint32_t i = 0; i < run->pending_count; i++)
+        complete(run, &run->pending[i]);
+    run->pending_count = 0;
+    check(run, clFinish(backend.queue));
+}
+
+static void release_device(struct run *run)
+{
+    if (run->has_device) {
+        run_settle(run);
+        pthread_mutex_unlock(&device_lock);
+    }
+    run->has_device = false;
+}
+
+static void start(struct run *run, const struct command *command)
+{
+    for (uint32_t i = 0; i < command->events.wait_count; i++) {
+        if (event_wait(command->events.waits[i], 0) == ZE_RESULT_NOT_READY) {
+            release_device(run);
+            event_wait(command->events.waits[i], UINT64_MAX);
+        }
+    }
+    if (!run->has_device)
+        pthread_mutex_lock(&device_lock);
+    run->has_device = true;
+    if (run->pending_count == MAX_PENDING)
+        run_settle(run);
+
+    run->current = (struct pending){.signal = command->events.signal};
+    if (command->action && run->context->status == ZE_RESULT_SUCCESS)
+        check(run, command->action(run, command->payload));
+    if (run->current.signal) {
+        if (!run->current.first)
+            check(run, clEnqueueMarkerWithWaitList(backend.queue, 0, NULL, run_event(run)));
+        run->pending[run->pending_count++] = run->current;
+    }
+    check(run, clFlush(backend.queue));
+}
+
 void commands_run(ze_context_handle_t context, const struct command *first)
 {
-    /* The client may free a list as soon as its last command signals, so read ahead. */
-    for (const struct command *command = first, *next; command; command = next) {
-        next = command->next;
-        const struct events events = command->events;
-        for (uint32_t i = 0; i < events.wait_count; i++)
-            event_wait(events.waits[i], UINT64_MAX);
-        struct run run = {.context = context, .timed = events.signal && events.signal->timed};
-        if (command->action && context->status == ZE_RESULT_SUCCESS)
-            act(&run, command);
-        if (events.signal)
-            event_signal(events.signal, take_time(&run));
-    }
+    struct pending pending[MAX_PENDING];
+    struct run run = {.context = context, .pending = pending};
+    for (const struct command *command = first; command; command = command->next)
+        start(&run, command);
+    /* The client may free the commands as soon as this signals the last of them. */
+    release_device(&run);
 }

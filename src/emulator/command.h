@@ -1,7 +1,7 @@
 /* Commands: what lists record and queues run.
  *
- * A command waits for its events on the host, then has the OpenCL device to itself until its work
- * has finished, then signals. */
+ * A chain of commands has the OpenCL device to itself, except while it waits for an event. Its work
+ * is enqueued back to back, so that a timed kernel does not start on an idle GPU. */
 #ifndef EMULATOR_COMMAND_H
 #define EMULATOR_COMMAND_H
 
@@ -18,12 +18,8 @@ struct events {
     ze_event_handle_t *waits;
 };
 
-/* One execution of a command. */
-struct run {
-    ze_context_handle_t context;
-    bool timed;
-    cl_event first, last;
-};
+/* One execution of a chain of commands. */
+struct run;
 
 /* Does a command's work, or enqueues it on backend.queue. */
 typedef cl_int (*action_t)(struct run *run, const void *payload);
@@ -43,6 +39,12 @@ struct command *command_create(action_t action, const void *payload, size_t payl
  * on its commands do no work, but still signal, so that no client hangs. */
 void commands_run(ze_context_handle_t context, const struct command *first);
 void commands_free(struct command *first);
+
+ze_context_handle_t run_context(const struct run *run);
+
+/* Finishes the earlier commands and signals their events. An action calls it before it touches
+ * memory or events from the host. */
+void run_settle(struct run *run);
 
 /* The event argument for an enqueue that belongs in the command's timestamps. They run from the
  * start of the first such enqueue to the end of the last. */

@@ -41,6 +41,7 @@ static ze_result_t create(ze_module_handle_t module, const ze_kernel_desc_t *des
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
     }
     launch->signature = signature;
+    launch->program = module->program;
     launch->kernel = module->kernels[index];
     for (int i = 0; i < 3; i++)
         launch->group_size[i] = signature->group_size[i] ? signature->group_size[i] : 1;

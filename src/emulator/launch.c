@@ -23,10 +23,11 @@ static cl_int copy_now(void *to, const void *from, size_t size)
 }
 
 /* Changes *pointer to the address that the kernel needs, uploading its allocation if need be. */
-static cl_int stage(ze_context_handle_t context, char **pointer, struct staged **list)
+static cl_int stage(struct run *run, char **pointer, struct staged **list)
 {
     struct allocation allocation;
-    if (!allocation_find(context, *pointer, &allocation) || !allocation_is_staged(&allocation))
+    if (!allocation_find(run_context(run), *pointer, &allocation) ||
+        !allocation_is_staged(&allocation))
         return CL_SUCCESS;
     *pointer = allocation.on_device + (*pointer - allocation.base);
     for (const struct staged *other = *list; other; other = other->next) {
@@ -38,6 +39,7 @@ static cl_int stage(ze_context_handle_t context, char **pointer, struct staged *
         return CL_OUT_OF_HOST_MEMORY;
     *staged = (struct staged){.next = *list, .allocation = allocation};
     *list = staged;
+    run_settle(run);
     memcpy(staged->bytes, allocation.base, allocation.size);
     return copy_now(allocation.on_device, staged->bytes, allocation.size);
 }
@@ -54,25 +56,26 @@ static cl_int merge_back(struct staged *staged)
     return error;
 }
 
-static cl_int set_arguments(struct run *run, const struct launch *launch, struct staged **staged)
+static cl_int set_arguments(struct run *run, const struct launch *launch, cl_kernel kernel,
+                            struct staged **staged)
 {
     const char *value = launch->arguments;
     cl_int error = CL_SUCCESS;
     for (uint32_t i = 0; i < launch->signature->parameter_count && !error; i++) {
         const struct parameter *parameter = &launch->signature->parameters[i];
         if (parameter->kind == PARAMETER_VALUE) {
-            error = clSetKernelArg(launch->kernel, i, parameter->size, value);
+            error = clSetKernelArg(kernel, i, parameter->size, value);
         } else if (parameter->kind == PARAMETER_LOCAL) {
             size_t size;
             memcpy(&size, value, sizeof size);
-            error = clSetKernelArg(launch->kernel, i, size, NULL);
+            error = clSetKernelArg(kernel, i, size, NULL);
         } else {
             char *pointer;
             memcpy(&pointer, value, sizeof pointer);
-            error = stage(run->context, &pointer, staged);
+            error = stage(run, &pointer, staged);
             if (!error)
-                error = pointer ? clSetKernelArgSVMPointer(launch->kernel, i, pointer)
-                                : clSetKernelArg(launch->kernel, i, sizeof(cl_mem), NULL);
+                error = pointer ? clSetKernelArgSVMPointer(kernel, i, pointer)
+                                : clSetKernelArg(kernel, i, sizeof(cl_mem), &(cl_mem){NULL});
         }
         if (error)
             report("cannot set argument %u of kernel %s", i, launch->signature->name);
@@ -81,14 +84,38 @@ static cl_int set_arguments(struct run *run, const struct launch *launch, struct
     return error;
 }
 
+static bool has_null_pointer(const struct launch *launch)
+{
+    const char *value = launch->arguments;
+    for (uint32_t i = 0; i < launch->signature->parameter_count; i++) {
+        const struct parameter *parameter = &launch->signature->parameters[i];
+        if (parameter->kind == PARAMETER_POINTER && !memcmp(value, &(void *){NULL}, sizeof(void *)))
+            return true;
+        value += parameter->size;
+    }
+    return false;
+}
+
 static cl_int run_launch(struct run *run, const void *payload)
 {
     const struct launch *launch = payload;
     struct staged *staged = NULL;
-    cl_int error = set_arguments(run, launch, &staged);
+    /* OpenCL has no null SVM pointer, only a null buffer. Such a launch gets a new cl_kernel, in
+     * which NVIDIA's driver can find no trace of an earlier, perhaps freed, SVM argument. */
+    const bool is_new = has_null_pointer(launch);
+    cl_int error = CL_SUCCESS;
+    cl_kernel kernel =
+        is_new ? clCreateKernel(launch->program, launch->signature->name, &error) : launch->kernel;
+    if (error)
+        return error;
+    error = set_arguments(run, launch, kernel, &staged);
     if (!error)
-        error = clEnqueueNDRangeKernel(backend.queue, launch->kernel, 3, NULL, launch->global_size,
+        error = clEnqueueNDRangeKernel(backend.queue, kernel, 3, NULL, launch->global_size,
                                        launch->group_size, 0, NULL, run_event(run));
+    if (error)
+        report("cannot launch kernel %s", launch->signature->name);
+    if (is_new)
+        clReleaseKernel(kernel);
     for (struct staged *next; staged; staged = next) {
         next = staged->next;
         if (!error)

@@ -89,7 +89,7 @@ ze_result_t list_append(ze_command_list_handle_t list, action_t action, const vo
     return ZE_RESULT_SUCCESS;
 }
 
-/* Each command finishes before the next starts, so a barrier has nothing to do. */
+/* The OpenCL queue is in order, so a barrier has nothing to do. */
 static ze_result_t append_barrier(ze_command_list_handle_t list, ze_event_handle_t signal,
                                   uint32_t wait_count, ze_event_handle_t *waits)
 {
@@ -117,6 +117,7 @@ static ze_result_t append_wait(ze_command_list_handle_t list, uint32_t count,
 
 static cl_int reset_event(struct run *run, const void *payload)
 {
+    run_settle(run);
     event_reset(*(const ze_event_handle_t *)payload);
     return CL_SUCCESS;
 }
@@ -150,6 +151,7 @@ static cl_int write_timestamp(struct run *run, const void *payload)
 {
     const struct timestamp_query *query = payload;
     ze_kernel_timestamp_result_t time = {0};
+    run_settle(run);
     event_query_timestamp(query->event, &time);
     return clEnqueueSVMMemcpy(backend.queue, CL_TRUE, query->destination, &time, sizeof time, 0,
                               NULL, NULL);

@@ -17,6 +17,7 @@ struct _ze_module_handle_t {
  * handle, which may be changed or destroyed before the launch runs. */
 struct launch {
     const struct signature *signature;
+    cl_program program;
     cl_kernel kernel;
     size_t group_size[3];
     size_t global_size[3];

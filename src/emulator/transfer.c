@@ -139,6 +139,7 @@ static ze_result_t append_copy_region(ze_command_list_handle_t list, void *to,
 static cl_int fill_on_host(struct run *run, const void *payload)
 {
     const struct fill *fill = payload;
+    run_settle(run);
     cl_int error = clEnqueueMarkerWithWaitList(backend.queue, 0, NULL, run_event(run));
     if (error || (error = clFinish(backend.queue)))
         return error;

@@ -59,6 +59,35 @@ static void a_recorded_list_replays_with_the_same_events(void **state)
     OK(zeMemFree(client.context, word));
 }
 
+static void early_events_signal_while_a_later_command_waits(void **state)
+{
+    enum { LAUNCHES = 300 };
+    ze_event_handle_t *events = client.events;
+    uint32_t *word = new_memory(ZE_MEMORY_TYPE_DEVICE, 4);
+    uint32_t *shared = new_memory(ZE_MEMORY_TYPE_SHARED, 4);
+    ze_command_queue_handle_t queue = new_queue(ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS);
+    ze_command_list_handle_t list = new_list();
+    for (int i = 0; i < LAUNCHES; i++)
+        append_add(list, word, 1, 1, events[0], 0, NULL);
+    OK(zeCommandListAppendEventReset(list, events[0]));
+    OK(zeCommandListAppendMemoryCopy(list, shared, word, 4, NO_EVENTS));
+    append_add(list, shared, 1, 1000, events[1], 0, NULL);
+    append_add(list, shared, 1, 1000, events[3], 2, &events[1]);
+    OK(zeCommandListClose(list));
+    OK(zeCommandQueueExecuteCommandLists(queue, 1, &list, NULL));
+
+    OK(zeEventHostSynchronize(events[1], FOREVER));
+    assert_int_equal(*shared, LAUNCHES + 1000);
+    NOT_READY(zeEventQueryStatus(events[0]));
+    OK(zeEventHostSignal(events[2]));
+    OK(zeEventHostSynchronize(events[3], FOREVER));
+    assert_int_equal(*shared, LAUNCHES + 2000);
+    OK(zeCommandListDestroy(list));
+    OK(zeCommandQueueDestroy(queue));
+    OK(zeMemFree(client.context, word));
+    OK(zeMemFree(client.context, shared));
+}
+
 static void appends_copy_their_arguments_and_a_reset_forgets_them(void **state)
 {
     uint32_t *words = new_memory(ZE_MEMORY_TYPE_HOST, 8), value = 20;
@@ -186,6 +215,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(an_asynchronous_list_waits_for_the_host, reset_events),
         cmocka_unit_test_setup(a_recorded_list_replays_with_the_same_events, reset_events),
+        cmocka_unit_test_setup(early_events_signal_while_a_later_command_waits, reset_events),
         cmocka_unit_test(appends_copy_their_arguments_and_a_reset_forgets_them),
         cmocka_unit_test_setup(timestamps_follow_the_order_of_execution, reset_events),
         cmocka_unit_test_setup(a_blocked_synchronous_list_lets_another_thread_release_it,
