@@ -35,7 +35,9 @@ INLINE struct piece find_in_box(__global const uchar *base, const struct box *bo
         }
     }
 
-    uint steps = item < box->items ? box->steps + (walked < box->longer) : 0;
+    if (item >= box->items)
+        return (struct piece){0};
+    uint steps = box->steps + (walked < box->longer);
     if (box->flags & BOX_PREFETCH) {
         NO_UNROLL
         for (uint i = lane; i < steps; i += box->lanes.value)
@@ -66,9 +68,14 @@ INLINE struct piece find_piece(__global const uchar *base, const struct boxes_ar
     return find_in_box(base, &args->boxes[7]);
 }
 
-#define WALK(q, p, piece)                                                                          \
+/* Runs `statement` with `q` at each of `steps` places. */
+#define WALK(first, steps, step, statement)                                                        \
     NO_UNROLL                                                                                      \
-    for (uint left = (q = p, piece.steps); left; left--, q += piece.step)
+    for (uint left = (q = first, steps);; q += step) {                                             \
+        statement;                                                                                 \
+        if (!--left)                                                                               \
+            break;                                                                                 \
+    }
 
 INLINE void store_piece(__global uchar *base, struct piece piece, ulong value)
 {
@@ -82,9 +89,8 @@ INLINE void store_piece(__global uchar *base, struct piece piece, ulong value)
     if (sub_group_all(piece.length == 32 && piece.place == first + lane * 32 &&
                       piece.steps == steps)) {
         uint4 words = (uint4)(uint)(lane & 1 ? value >> 32 : value);
-        piece.steps = steps;
-        WALK (q, base + first / 2, piece)
-            intel_sub_group_block_write4((__global uint *)q, words);
+        WALK(base + first / 2, steps, piece.step,
+             intel_sub_group_block_write4((__global uint *)q, words));
         return;
     }
 #endif
@@ -95,24 +101,19 @@ INLINE void store_piece(__global uchar *base, struct piece piece, ulong value)
         uint size = fits & -fits;
         __global uchar *p = base + piece.place / 2;
         if (size == 32) {
-            WALK (q, p, piece)
-                *(__global uint4 *)q = as_uint4((ulong2)value);
+            uint4 words = in_lanes(as_uint2(value).xyxy, piece.steps);
+            WALK(p, piece.steps, piece.step, *(__global uint4 *)q = words);
         } else if (size == 16) {
-            WALK (q, p, piece)
-                *(__global ulong *)q = value;
+            WALK(p, piece.steps, piece.step, *(__global ulong *)q = value);
         } else if (size == 8) {
-            WALK (q, p, piece)
-                *(__global uint *)q = (uint)value;
+            WALK(p, piece.steps, piece.step, *(__global uint *)q = (uint)value);
         } else if (size == 4) {
-            WALK (q, p, piece)
-                *(__global ushort *)q = (ushort)value;
+            WALK(p, piece.steps, piece.step, *(__global ushort *)q = (ushort)value);
         } else if (size == 2) {
-            WALK (q, p, piece)
-                *q = (uchar)value;
+            WALK(p, piece.steps, piece.step, *q = (uchar)value);
         } else {
             uint mask = piece.place & 1 ? 0xf0 : 0x0f;
-            WALK (q, p, piece)
-                *q = (uchar)((*q & ~mask) | ((uint)value & mask));
+            WALK(p, piece.steps, piece.step, *q = (uchar)((*q & ~mask) | ((uint)value & mask)));
         }
         piece.place += size;
         piece.length -= size;

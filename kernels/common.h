@@ -38,6 +38,13 @@ INLINE uint item_count(void)
     return (uint)get_num_groups(0) * (uint)get_local_size(0);
 }
 
+/* `value` itself, given any number below 2^31 that differs between items. Intel's compiler would
+ * copy a value that it knows to be uniform into the lanes again for every store. */
+INLINE uint4 in_lanes(uint4 value, uint varying)
+{
+    return value | varying >> 31;
+}
+
 /* Made from the group alone, so that compilers see that it is uniform. */
 INLINE uint team_index(void)
 {

@@ -3,7 +3,7 @@
 
 __kernel void fill_chunks(__global uchar *ptr, struct fill_chunks_args args)
 {
-    fill_flat(ptr, args.bytes, item_index(), item_count(), (ulong2)(args.value[0], args.value[1]));
+    fill_flat(ptr, args.bytes, item_index(), item_count(), chunk_of(&args));
 }
 
 INLINE uint modulo(uint n, struct divisor d)
@@ -40,12 +40,13 @@ __kernel void fill_pattern(__global uchar *ptr, struct fill_pattern_args args)
         ptr[parts.head + parts.body + item] = pattern[modulo(tail_phase + item, args.size)];
 }
 
-/* A driver makes a pointer resident only if it is an argument of its own. These macros repeat F
- * for the octal numbers 000 to 077. */
-#define EIGHT(F, n) F(n##0) F(n##1) F(n##2) F(n##3) F(n##4) F(n##5) F(n##6) F(n##7)
-#define HALF(F, a, b, c, d) EIGHT(F, a) EIGHT(F, b) EIGHT(F, c) EIGHT(F, d)
-#define EACH_BUFFER(F) HALF(F, 00, 01, 02, 03) HALF(F, 04, 05, 06, 07)
+/* A driver makes a pointer resident only if it is an argument of its own. These macros spell out
+ * the octal numbers 000 to 077, in rows of eight, so that a team searches one row alone. */
+#define EACH_ROW(F) F(00) F(01) F(02) F(03) F(04) F(05) F(06) F(07)
+#define EACH_IN(row, F)                                                                            \
+    F(row##0) F(row##1) F(row##2) F(row##3) F(row##4) F(row##5) F(row##6) F(row##7)
 #define POINTER(i) __global uchar *ptr##i,
+#define POINTERS(row) EACH_IN(row, POINTER)
 #define PICK(i)                                                                                    \
     if (team >= args.first_team[i]) {                                                              \
         ptr = ptr##i;                                                                              \
@@ -53,12 +54,16 @@ __kernel void fill_pattern(__global uchar *ptr, struct fill_pattern_args args)
         first = args.first_team[i];                                                                \
         end = args.first_team[i + 1];                                                              \
     }
+#define PICK_IN(row)                                                                               \
+    if (team < args.first_team[row##7 + 1]) {                                                      \
+        EACH_IN(row, PICK)                                                                         \
+    } else
 
-__kernel void zero_batch(EACH_BUFFER(POINTER) struct zero_batch_args args)
+__kernel void zero_batch(EACH_ROW(POINTERS) struct zero_batch_args args)
 {
     __global uchar *ptr = ptr000;
     ulong bytes = 0;
     uint team = team_index(), first = 0, end = 0;
-    EACH_BUFFER(PICK)
-    fill_flat(ptr, bytes, item_index() - first * TEAM, (end - first) * TEAM, (ulong2)0);
+    EACH_ROW(PICK_IN) return;
+    fill_flat(ptr, bytes, item_index() - first * TEAM, (end - first) * TEAM, (uint4)0);
 }

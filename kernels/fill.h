@@ -12,7 +12,7 @@
 
 struct fill_chunks_args {
     uint64_t bytes;
-    uint64_t value[2]; /* of every chunk that is aligned to 16 bytes */
+    uint32_t value[4]; /* of every chunk that is aligned to 16 bytes */
 };
 _Static_assert(sizeof(struct fill_chunks_args) == 24, "the host and the device agree");
 

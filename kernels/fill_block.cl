@@ -5,5 +5,5 @@
 __attribute__((intel_reqd_sub_group_size(16))) __kernel void
 fill_chunks_block(__global uchar *ptr, struct fill_chunks_args args)
 {
-    fill_flat(ptr, args.bytes, item_index(), item_count(), (ulong2)(args.value[0], args.value[1]));
+    fill_flat(ptr, args.bytes, item_index(), item_count(), chunk_of(&args));
 }

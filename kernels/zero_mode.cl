@@ -20,5 +20,5 @@ __attribute__((intel_reqd_sub_group_size(SIMD))) __kernel void NAME(__global uch
     if (args.value[0])
         zero = intel_sub_group_i8_i8_matrix_mad_k32((row_t)0, (int8)(int)args.value[1], 0);
 #endif
-    fill_flat(ptr, args.bytes, item_index(), item_count(), as_ulong2((int4)zero));
+    fill_flat(ptr, args.bytes, item_index(), item_count(), (uint4)zero);
 }

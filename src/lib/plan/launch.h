@@ -11,6 +11,7 @@
 
 struct limits {
     uint32_t resident_teams; /* how many the device runs at once; at least 1 */
+    uint32_t min_stores;     /* for each item once the device is full, to pay for its start */
     bool block_writes;
 };
 
