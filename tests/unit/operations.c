@@ -51,6 +51,12 @@ static ze_result_t zero_out_batch(const call_t *call)
     return zefill_zero_out_batch(call->zefill, call->list, buffers, 65, EVENTS);
 }
 
+static ze_result_t zero_out_mode(const call_t *call)
+{
+    zefill_mode_t mode = {.registers = 256, .dpas = 1};
+    return zefill_zero_out_mode(TARGET, bytes_of(call), &mode, EVENTS);
+}
+
 static ze_result_t zero_pad(const call_t *call)
 {
     zefill_layout_t layout = image(call);
@@ -79,7 +85,12 @@ static ze_result_t fill_padding(const call_t *call)
 static ze_result_t count_dirty_padding(const call_t *call)
 {
     zefill_layout_t layout = image(call);
-    return zefill_count_dirty_padding(TARGET, &layout, call->ptr, EVENTS);
+    return zefill_count_dirty_padding(TARGET, &layout, address(MEMORY), EVENTS);
+}
+
+call_t call_on(rig_t *rig)
+{
+    return (call_t){.zefill = rig->zefill, .list = &rig->list, .ptr = address(MEMORY)};
 }
 
 #define OPERATION(function, op, ...)                                                               \
@@ -91,6 +102,7 @@ const operation_t operations[] = {
     OPERATION(zero_out, ZERO_OUT, .launches = 1),
     OPERATION(fill, ZERO_OUT, .launches = 1),
     OPERATION(zero_out_batch, ZERO_OUT, .launches = 2),
+    OPERATION(zero_out_mode, MODES, .launches = 1),
     OPERATION(zero_pad, ZERO_PAD, .launches = 1),
     OPERATION(zero_pad_batch, ZERO_PAD, .launches = 2),
     OPERATION(fill_tensor, ZERO_PAD, .launches = 1),

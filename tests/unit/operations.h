@@ -2,7 +2,7 @@
 #ifndef TESTS_UNIT_OPERATIONS_H
 #define TESTS_UNIT_OPERATIONS_H
 
-#include <zefill/zefill.h>
+#include "rig.h"
 
 typedef struct {
     zefill_handle_t zefill;
@@ -13,6 +13,9 @@ typedef struct {
     uint32_t wait_count;
     ze_event_handle_t *waits;
 } call_t;
+
+/* On the rig's handle, list and memory, with no events. */
+call_t call_on(rig_t *rig);
 
 enum { OPERATION_BYTES = 100000 };
 
@@ -26,7 +29,5 @@ typedef struct {
 
 /* It ends with a NULL name. */
 extern const operation_t operations[];
-
-#define EACH_OPERATION(op) for (const operation_t *op = operations; (op)->name; (op)++)
 
 #endif

@@ -1,5 +1,7 @@
 #include "unit.h"
 
+#include "device/module.h"
+
 rig_t rig;
 static long alive_before;
 
@@ -41,6 +43,35 @@ void check_result(ze_result_t result, ze_result_t expected, const char *cause, c
         check_contains(zefill_last_error(), cause, file, line);
         _assert_int_equal(rig.list.count, 0, file, line);
     }
+}
+
+bool embeds_native(void)
+{
+    return zf_modules[0].binaries->native;
+}
+
+ze_result_t append(const operation_t *op)
+{
+    rig.list.count = 0;
+    call_t call = call_on(&rig);
+    return op->append(&call);
+}
+
+void append_all(void)
+{
+    for (const operation_t *op = operations; op->name; op++)
+        assert_ok(append(op));
+    rig.list.count = 0;
+}
+
+zefill_module_info_t module_of(const command_t *launch)
+{
+    zefill_module_info_t info;
+    uint32_t index = 0;
+    do
+        assert_ok(zefill_get_module_info(rig.zefill, index++, &info));
+    while (strcmp(info.name, launch->module) != 0);
+    return info;
 }
 
 zefill_layout_t tagged(zefill_dtype_t dtype, const char *tag, const int64_t *dims)

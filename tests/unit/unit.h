@@ -10,8 +10,8 @@
 
 #include <cmocka.h>
 
+#include "operations.h"
 #include "prng.h"
-#include "rig.h"
 
 /* Made afresh for each test. After it, the handle is closed and nothing may be left alive. */
 extern rig_t rig;
@@ -35,7 +35,20 @@ void check_contains(const char *text, const char *part, const char *file, int li
 
 #define TARGET(ptr) rig.zefill, &rig.list, address(ptr)
 #define NO_EVENTS NULL, 0, NULL
+#define OPEN(...) rig_open(&rig, &(zefill_options_t){__VA_ARGS__})
 #define DIMS(...) ((const int64_t[ZEFILL_MAX_DIMS]){__VA_ARGS__})
+
+/* Whether this program's library embeds native binaries. */
+bool embeds_native(void);
+
+/* Appends `op` to the rig's list, after emptying it. */
+ze_result_t append(const operation_t *op);
+
+/* Appends every operation, which must succeed, and empties the list. */
+void append_all(void);
+
+/* What the rig's handle tells of the module that a launch came from. */
+zefill_module_info_t module_of(const command_t *launch);
 
 /* The layout of a tag that must be valid. */
 zefill_layout_t tagged(zefill_dtype_t dtype, const char *tag, const int64_t *dims);

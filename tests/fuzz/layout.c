@@ -1,0 +1,109 @@
+/* Validation, views and planning. Whatever is accepted must plan just its own elements, quickly. */
+#include "fuzz.h"
+#include "plans.h"
+#include "reference.h"
+
+/* Strides that nest, or nearly, which chance would seldom find. The sums may wrap. */
+static void take_strides(input_t *input, zefill_layout_t *layout, int ndims, uint64_t span,
+                         const uint64_t *blocks)
+{
+    int order[ZEFILL_MAX_DIMS] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11};
+    for (int left = ndims; left > 0; left--) {
+        uint8_t choice = take_byte(input);
+        int d = order[choice % left];
+        order[choice % left] = order[left - 1];
+        uint64_t stride = choice < 160   ? span
+                          : choice < 224 ? span + take_number(input) - 1
+                                         : (uint64_t)take_number(input);
+        layout->strides[d] = (int64_t)stride;
+        if (blocks[d])
+            span += ((uint64_t)layout->padded_dims[d] - 1) / blocks[d] * stride;
+    }
+}
+
+static zefill_layout_t take_layout(input_t *input)
+{
+    zefill_layout_t layout = {0};
+    layout.dtype = (take_byte(input) + 1) % 18;
+    layout.ndims = (take_byte(input) + 2) % 15 - 1;
+    layout.inner_nblks = (take_byte(input) + 1) % 15 - 1;
+    layout.offset0 = take_number(input);
+    int ndims = layout.ndims >= 1 && layout.ndims <= ZEFILL_MAX_DIMS ? layout.ndims : 1;
+
+    uint64_t span = 1, blocks[ZEFILL_MAX_DIMS] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    for (int b = 0; b < layout.inner_nblks && b < ZEFILL_MAX_DIMS; b++) {
+        uint8_t choice = take_byte(input);
+        uint64_t size = (uint64_t)take_number(input) + 1;
+        layout.inner_idxs[b] = choice < 250 ? choice % ndims : (int)take_number(input);
+        layout.inner_blks[b] = (int64_t)size;
+        blocks[choice % ndims] *= size;
+        span *= size;
+    }
+    for (int d = 0; d < ndims; d++) {
+        uint64_t size = (uint64_t)take_number(input) + 1, padding = take_number(input);
+        if (padding == 7 && blocks[d])
+            padding = (blocks[d] - size % blocks[d]) % blocks[d];
+        layout.dims[d] = (int64_t)size;
+        layout.padded_dims[d] = (int64_t)(size + padding);
+    }
+    take_strides(input, &layout, ndims, span, blocks);
+    return layout;
+}
+
+static bool take_view(input_t *input, zefill_layout_t *layout)
+{
+    int64_t origin[ZEFILL_MAX_DIMS] = {0}, dims[ZEFILL_MAX_DIMS] = {0};
+    for (int d = 0; d < layout->ndims; d++) {
+        origin[d] = take_number(input);
+        dims[d] = (int64_t)((uint64_t)layout->dims[d] - origin[d] - take_number(input));
+    }
+    zefill_layout_t parent = *layout;
+    if (zefill_layout_view(layout, &parent, origin, dims) != ZE_RESULT_SUCCESS)
+        return false;
+    REQUIRE(zefill_layout_check(layout, zefill_layout_bytes(&parent)) == ZE_RESULT_SUCCESS);
+    if (zefill_layout_bytes(layout)) {
+        int64_t last[ZEFILL_MAX_DIMS] = {0};
+        for (int d = 0; d < layout->ndims; d++) {
+            last[d] = layout->padded_dims[d] - 1;
+            origin[d] += last[d];
+        }
+        REQUIRE(reference_offset(layout, last) == reference_offset(&parent, origin));
+    }
+    return true;
+}
+
+/* One of four devices, from one that reports zeros to a very large one. */
+static rig_t *take_rig(input_t *input)
+{
+    static rig_t rigs[4];
+    uint32_t n = take_byte(input) % 4;
+    rig_t *rig = &rigs[n];
+    if (!rig->zefill) {
+        rig_init(rig);
+        rig->device.core.numSlices = n * n * n << 2 * n;
+        rig->device.compute.numSubGroupSizes = n;
+        REQUIRE(rig_open(rig, NULL) == ZE_RESULT_SUCCESS);
+    }
+    return rig;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    input_t input = {data, size};
+    rig_t *rig = take_rig(&input);
+    uintptr_t misalignment = take_byte(&input);
+    zefill_layout_t layout = take_layout(&input);
+    misalignment -= misalignment % ((reference_bits(layout.dtype) + 7) / 8);
+    void *ptr = address(MEMORY + misalignment);
+
+    ze_result_t result = zefill_layout_check(&layout, SIZE_MAX);
+    if (result != ZE_RESULT_SUCCESS) {
+        REQUIRE(zefill_zero_pad(rig->zefill, &rig->list, ptr, &layout, NULL, 0, NULL) == result);
+        REQUIRE(rig->list.count == 0 && zefill_layout_bytes(&layout) == 0);
+        return 0;
+    }
+    require_sound_plans(rig, ptr, &layout);
+    for (int depth = 0; depth < 2 && input.left && take_view(&input, &layout); depth++)
+        require_sound_plans(rig, ptr, &layout);
+    return 0;
+}

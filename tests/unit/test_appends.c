@@ -1,0 +1,194 @@
+/* What reaches the command list: launches, events and batches. */
+#include "kernels/fill.h"
+#include "unit.h"
+
+static char event_objects[3];
+#define EVENT(i) ((ze_event_handle_t)(void *)&event_objects[i])
+static ze_event_handle_t waits[] = {EVENT(1), EVENT(2)};
+
+/* Bit 0 of `events` gives a signal, and bit 1 gives waits. */
+static call_t call_with(int events)
+{
+    rig.list.count = 0;
+    call_t call = call_on(&rig);
+    call.signal = events & 1 ? EVENT(0) : NULL;
+    call.wait_count = events & 2 ? 2 : 0;
+    call.waits = waits;
+    return call;
+}
+
+/* The list holds so many launches, each after the waits, and signals once, after all of them. */
+static void expect_launches(const call_t *call, int launches)
+{
+    bool barrier = launches == 0 ? call->signal || call->wait_count : launches > 1 && call->signal;
+    assert_int_equal(rig.list.count, launches + barrier);
+    for (int i = 0; i < rig.list.count; i++) {
+        const command_t *command = &rig.list.commands[i];
+        assert_int_equal(command->kernel[0] != 0, i < launches);
+        assert_ptr_equal(command->signal, i == rig.list.count - 1 ? call->signal : NULL);
+        /* A barrier with waits would wait for them alone, and not for the launches. */
+        assert_int_equal(command->wait_count, launches && i == launches ? 0 : call->wait_count);
+        assert_memory_equal(command->waits, waits, command->wait_count * sizeof(void *));
+    }
+}
+
+TEST(each_buffer_takes_one_launch_and_events_pass_through)
+{
+    assert_ok(rig_open(&rig, NULL));
+    for (const operation_t *op = operations; op->name; op++) {
+        for (int events = 0; events < 4; events++) {
+            call_t call = call_with(events);
+            assert_ok(op->append(&call));
+            expect_launches(&call, op->launches);
+            assert_ptr_equal(rig.list.commands[0].pointers[0], call.ptr);
+        }
+    }
+}
+
+TEST(with_nothing_to_do_nothing_is_launched_or_loaded)
+{
+    assert_ok(rig_open(&rig, NULL));
+    zefill_layout_t unpadded = tagged(ZEFILL_F16, "nChw16c", DIMS(1, 96, 56, 56));
+    for (int events = 0; events < 4; events++) {
+        for (const operation_t *op = operations; op->name; op++) {
+            if (op->never_empty)
+                continue;
+            call_t call = call_with(events);
+            call.empty = true;
+            call.ptr = NULL;
+            assert_ok(op->append(&call));
+            expect_launches(&call, 0);
+        }
+        call_t call = call_with(events);
+        assert_ok(zefill_zero_pad(TARGET(MEMORY), &unpadded, call.signal, call.wait_count, waits));
+        expect_launches(&call, 0);
+    }
+    assert_int_equal(stub.modules_made, 0);
+}
+
+TEST(every_operation_refuses_a_bad_target)
+{
+#define REFUSE(field, value, error, cause)                                                         \
+    do {                                                                                           \
+        call_t call = call_with(3);                                                                \
+        call.field = value;                                                                        \
+        assert_refused(op->append(&call), error, cause);                                           \
+    } while (0)
+    assert_ok(rig_open(&rig, NULL));
+    ze_event_handle_t with_null[] = {EVENT(1), NULL};
+    for (const operation_t *op = operations; op->name; op++) {
+        REFUSE(zefill, NULL, INVALID_NULL_HANDLE, "zefill is NULL");
+        REFUSE(list, NULL, INVALID_NULL_HANDLE, "list is NULL");
+        REFUSE(ptr, NULL, INVALID_NULL_POINTER, "is NULL");
+        REFUSE(ptr, address(MEMORY - 8), INVALID_ARGUMENT, "no allocation");
+        REFUSE(waits, NULL, INVALID_NULL_POINTER, "wait_count is 2");
+        REFUSE(waits, with_null, INVALID_NULL_HANDLE, "waits[1]");
+        if (!op->never_empty)
+            REFUSE(ptr, address(MEMORY + MEMORY_BYTES - 8), INVALID_SIZE, "8 left");
+    }
+}
+
+TEST(bad_arguments_are_named)
+{
+    assert_ok(rig_open(&rig, NULL));
+    zefill_layout_t layout = tagged(ZEFILL_F32, "aB8b", DIMS(3, 3));
+    const char pattern[257] = "";
+#define FILL(...) zefill_fill(TARGET(MEMORY), 0, __VA_ARGS__, NO_EVENTS)
+    assert_refused(FILL(NULL, 1), INVALID_NULL_POINTER, "pattern");
+    assert_refused(FILL(pattern, 0), INVALID_SIZE, "pattern_bytes is 0");
+    assert_refused(FILL(pattern, 257), INVALID_SIZE, "pattern_bytes is 257");
+    assert_refused(zefill_zero_pad(TARGET(MEMORY), NULL, NO_EVENTS), INVALID_NULL_POINTER,
+                   "layout");
+    assert_refused(zefill_zero_pad(TARGET(MEMORY + 2), &layout, NO_EVENTS), UNSUPPORTED_ALIGNMENT,
+                   "4 bytes");
+    assert_refused(zefill_fill_tensor(TARGET(MEMORY), &layout, NULL, NO_EVENTS),
+                   INVALID_NULL_POINTER, "value");
+    assert_refused(zefill_fill_padding(TARGET(MEMORY), &layout, NULL, NO_EVENTS),
+                   INVALID_NULL_POINTER, "value");
+#define COUNT_AT(count) zefill_count_dirty_padding(TARGET(MEMORY), &layout, count, NO_EVENTS)
+    assert_refused(COUNT_AT(NULL), INVALID_NULL_POINTER, "count");
+    assert_refused(COUNT_AT(address(MEMORY + 4)), UNSUPPORTED_ALIGNMENT, "count");
+    assert_refused(COUNT_AT(address(8)), INVALID_ARGUMENT, "count");
+    assert_refused(zefill_zero_out_batch(rig.zefill, &rig.list, NULL, 1, NO_EVENTS),
+                   INVALID_NULL_POINTER, "buffers");
+    assert_refused(zefill_zero_pad_batch(rig.zefill, &rig.list, NULL, 1, NO_EVENTS),
+                   INVALID_NULL_POINTER, "tensors");
+
+    /* Calls that succeed leave the message. */
+    assert_ok(zefill_zero_out_batch(rig.zefill, &rig.list, NULL, 0, NO_EVENTS));
+    assert_ok(zefill_zero_pad_batch(rig.zefill, &rig.list, NULL, 0, NO_EVENTS));
+    append_all();
+    assert_string_equal(zefill_last_error(), "tensors is NULL");
+}
+
+TEST(a_batch_packs_64_buffers_to_a_launch_and_leaves_no_stale_pointer)
+{
+    assert_ok(rig_open(&rig, NULL));
+    zefill_buffer_t buffers[600] = {0};
+    for (size_t i = 1; i < COUNT_OF(buffers); i += 2)
+        buffers[i] = (zefill_buffer_t){address(MEMORY + 1000 * i), i};
+    for (int count = COUNT_OF(buffers); count >= 0; count--) {
+        call_t call = call_with(3);
+        assert_ok(
+            zefill_zero_out_batch(rig.zefill, &rig.list, buffers, count, call.signal, 2, waits));
+        int launches = (count / 2 + 63) / 64;
+        expect_launches(&call, launches);
+        for (int slot = 0; slot < launches * 64; slot++) {
+            const command_t *launch = &rig.list.commands[slot / 64];
+            const struct zero_batch_args *args = (const void *)launch->args;
+            zefill_buffer_t buffer = buffers[slot < count / 2 ? 2 * slot + 1 : 0];
+            assert_ptr_equal(launch->pointers[slot % 64], buffer.ptr);
+            assert_int_equal(args->bytes[slot % 64], buffer.bytes);
+        }
+    }
+}
+
+TEST(a_batch_launches_only_for_tensors_with_padding)
+{
+    assert_ok(rig_open(&rig, NULL));
+    zefill_layout_t padded = tagged(ZEFILL_F32, "aB8b", DIMS(3, 3));
+    zefill_layout_t dense = tagged(ZEFILL_F32, "aB8b", DIMS(3, 8));
+    zefill_tensor_t tensors[8];
+    for (int i = 0; i < 8; i++)
+        tensors[i] = (zefill_tensor_t){address(MEMORY + 1000 * i), i % 2 ? &padded : &dense};
+    for (int count = 0; count <= 8; count++) {
+        call_t call = call_with(3);
+        assert_ok(
+            zefill_zero_pad_batch(rig.zefill, &rig.list, tensors, count, call.signal, 2, waits));
+        expect_launches(&call, count / 2);
+        for (int i = 0; i < count / 2; i++)
+            assert_ptr_equal(rig.list.commands[i].pointers[0], tensors[2 * i + 1].ptr);
+    }
+}
+
+TEST(one_bad_entry_refuses_the_whole_batch)
+{
+    assert_ok(rig_open(&rig, NULL));
+    zefill_layout_t layout = tagged(ZEFILL_F32, "aB8b", DIMS(3, 3));
+    zefill_buffer_t buffers[200];
+    zefill_tensor_t tensors[200];
+    for (int i = 0; i < 200; i++) {
+        buffers[i] = (zefill_buffer_t){address(MEMORY), 100};
+        tensors[i] = (zefill_tensor_t){address(MEMORY), &layout};
+    }
+    buffers[199].bytes = MEMORY_BYTES + 1;
+    tensors[199].layout = NULL;
+    assert_refused(zefill_zero_out_batch(rig.zefill, &rig.list, buffers, 200, EVENT(0), 2, waits),
+                   INVALID_SIZE, "buffers[199]: ");
+    assert_refused(zefill_zero_pad_batch(rig.zefill, &rig.list, tensors, 200, EVENT(0), 2, waits),
+                   INVALID_NULL_POINTER, "tensors[199]: layout is NULL");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        UNIT(each_buffer_takes_one_launch_and_events_pass_through),
+        UNIT(with_nothing_to_do_nothing_is_launched_or_loaded),
+        UNIT(every_operation_refuses_a_bad_target),
+        UNIT(bad_arguments_are_named),
+        UNIT(a_batch_packs_64_buffers_to_a_launch_and_leaves_no_stale_pointer),
+        UNIT(a_batch_launches_only_for_tensors_with_padding),
+        UNIT(one_bad_entry_refuses_the_whole_batch),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
