@@ -18,6 +18,8 @@
     X(fill_block, .operations = ZEFILL_OP_ZERO_OUT, .block_writes = true)                          \
     X(tensor, .operations = ZEFILL_OP_ZERO_PAD)                                                    \
     X(tensor_block, .operations = ZEFILL_OP_ZERO_PAD, .block_writes = true)                        \
+    X(random, .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)                            \
+    X(random_tensor, .operations = ZEFILL_OP_RANDOM_TENSOR)                                        \
     MODES(MODE_MODULE, X)
 
 /* X(name, module) */
@@ -31,6 +33,15 @@
     X(fill_scan, tensor)                                                                           \
     X(count_scan, tensor)                                                                          \
     X(fill_boxes_block, tensor_block)                                                              \
+    X(random_bits, random)                                                                         \
+    X(random_uniform16, random)                                                                    \
+    X(random_uniform32, random)                                                                    \
+    X(random_normal32, random)                                                                     \
+    X(random_any, random)                                                                          \
+    X(advance_counter, random)                                                                     \
+    X(random_rows, random_tensor)                                                                  \
+    X(random_tiles, random_tensor)                                                                 \
+    X(random_nibbles, random_tensor)                                                               \
     MODES(MODE_KERNEL, X)
 
 #endif

@@ -9,6 +9,8 @@ modules = {
   'fill_block': {},
   'tensor': {},
   'tensor_block': {},
+  'random': {},
+  'random_tensor': {},
 }
 
 # The launch modes.

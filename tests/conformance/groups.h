@@ -18,6 +18,8 @@
     GROUP(refusals, true)                                                                          \
     GROUP(stores, true)                                                                            \
     GROUP(handles, true)                                                                           \
+    GROUP(random_flat, true)                                                                       \
+    GROUP(random_tensors, true)                                                                    \
     GROUP(huge, false)                                                                             \
     GROUP(exit_open, false)
 

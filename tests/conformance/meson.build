@@ -12,6 +12,10 @@ conformance = executable('zefill-conformance',
   'modes.c',
   'problems.c',
   'races.c',
+  'random_flat.c',
+  'random_inputs.c',
+  'random_reference.c',
+  'random_tensors.c',
   'refusals.c',
   'seeded.c',
   'spy.c',
@@ -21,6 +25,8 @@ conformance = executable('zefill-conformance',
   c_args: conformance_args + ['-DNATIVE_TARGETS="@0@"'.format(' '.join(native_targets))],
   dependencies: [zefill_dep, support_device_dep, m_dep, cc.find_library('dl', required: false)],
 )
+
+executable('zefill-random-feed', 'random_feed.c', dependencies: zefill_dep)
 
 test('Intel GPU', conformance, args: '--hardware', suite: 'hardware', timeout: 900)
 test('Intel GPU, huge', conformance, args: ['--hardware', 'huge'], suite: 'hardware',

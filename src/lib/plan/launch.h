@@ -7,6 +7,7 @@
 
 #include "kernels/fill.h"
 #include "kernels/list.h"
+#include "kernels/random.h"
 #include "kernels/tensor.h"
 
 struct limits {
@@ -35,6 +36,9 @@ struct launch {
         struct zero_batch_args batch;
         struct boxes_args boxes;
         struct scan_args scan;
+        struct random_flat_args random_flat;
+        struct random_tensor_args random_tensor;
+        uint64_t amount;
     } args;
 };
 

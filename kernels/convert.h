@@ -1,0 +1,202 @@
+/* From draws to values, for the host and the kernels alike.
+ *
+ * Every distribution is first an integer k, computed in integers. A float is k * 2^exponent. Apart
+ * from one conversion to nearest, each floating-point operation below is exact and meets no
+ * subnormal, so contraction, the rounding mode and flushing to zero change nothing. */
+#ifndef ZEFILL_KERNELS_CONVERT_H
+#define ZEFILL_KERNELS_CONVERT_H
+
+#include "normal_table.h"
+#include "philox.h"
+#include "random.h"
+
+/* All ones if `n` is negative. */
+INLINE uint32_t sign_mask(uint32_t n)
+{
+    return (uint32_t)((int32_t)n >> 31);
+}
+
+/* The code of k, in the top bits. The sum doubles a normal value, and puts a subnormal one in the
+ * binade below, so that its exponent field differs from the type's by a constant. */
+INLINE uint32_t encode32(const struct encoding *e, uint32_t k)
+{
+    float x = float_abs(nearest_float((int32_t)k)) * e->scale;
+    uint32_t bits = float_bits(x + float_max(x, e->least_normal));
+    return bits * e->multiplier + e->addend + (sign_mask(k) & e->negative);
+}
+
+INLINE uint64_t encode64(int32_t exponent, uint64_t k, bool nearest)
+{
+    uint64_t sign = k & (uint64_t)1 << 63, magnitude = sign ? -k : k;
+    int32_t dropped = 11 - (int32_t)leading_zeros64(magnitude), least = -1074 - exponent;
+    dropped = dropped > least ? dropped : least;
+    if (dropped > 0) {
+        uint32_t ulp = 1U << dropped;
+        magnitude = (magnitude + (nearest ? ulp / 2 : sign ? ulp - 1 : 0)) >> dropped;
+    } else {
+        magnitude <<= -dropped;
+    }
+    return k ? sign + ((uint64_t)(dropped - least) << 52) + magnitude : 0;
+}
+
+/* Rounds k down to the 24 significant bits of an f32. */
+INLINE uint32_t floor_to_float(uint32_t k)
+{
+    return k & ~(0xffU >> leading_zeros32((int32_t)k < 0 ? -k : k) % 32);
+}
+
+/* The normal quantile of (u + 1/2) / 2^32, times 2^28. */
+INLINE int32_t quantile32(uint32_t u)
+{
+    uint32_t upper = sign_mask(u), tail = (u ^ upper) * 2 + 1, octave = leading_zeros32(tail);
+    tail <<= octave;
+    uint32_t row = octave * 8 + (tail >> 28) - 8;
+    int32_t t = (int32_t)(tail * 16 + 0x80000000U), z = normal_table32[row][0];
+    UNROLL
+    for (uint32_t i = 1; i < 4; i++)
+        z = high_s32(z, t) + normal_table32[row][i];
+    return z ^ (int32_t)upper;
+}
+
+/* The normal quantile of (u + 1/2) / 2^64, times 2^59. */
+INLINE int64_t quantile64(uint64_t u)
+{
+    uint64_t upper = -(u >> 63), tail = (u ^ upper) * 2 + 1;
+    uint32_t octave = (uint32_t)leading_zeros64(tail);
+    int64_t t = (int64_t)((tail << octave) * 2 + ((uint64_t)1 << 63)), z = 0;
+    NO_UNROLL
+    for (uint32_t i = 0; i < 20; i++)
+        z = high_s64(z, t) + normal_table64[octave][i];
+    return z ^ (int64_t)upper;
+}
+
+/* The value of a draw of up to 32 bits. Both stand in the top bits of their words. */
+INLINE uint32_t value32(const struct source *s, uint32_t method, uint32_t u)
+{
+    uint32_t base = (uint32_t)s->base, span = (uint32_t)s->span, k;
+    if (method == METHOD_BERNOULLI32)
+        return u < s->span ? base << (32 - s->bits) : 0;
+    if (method == METHOD_NORMAL32) {
+        int32_t limit = (int32_t)s->limit;
+        int32_t sum = (int32_t)base + high_s32(quantile32(u), (int32_t)span);
+        sum = sum < limit ? sum : limit;
+        k = (uint32_t)(sum > -limit ? sum : -limit);
+    } else {
+        k = base + high_u32(u, span + (method == METHOD_INTEGERS32));
+    }
+    if (method == METHOD_INTEGERS32 && s->encoding.scale == 0)
+        return k << (32 - s->bits);
+    return encode32(&s->encoding, method == METHOD_UNIFORM32 ? floor_to_float(k) : k);
+}
+
+/* The value of a draw of 64 or 128 bits, whose top half is `u`. */
+INLINE uint64_t value64(const struct source *s, uint32_t method, uint64_t u, uint64_t low)
+{
+    if (method == METHOD_BERNOULLI64)
+        return u >> 32 < s->span ? s->base : 0;
+    uint64_t k = s->base + high_u64(u, s->span);
+    if (method == METHOD_NORMAL64) {
+        int64_t limit = (int64_t)s->limit;
+        int64_t sum = (int64_t)s->base + high_s64(quantile64(u), (int64_t)s->span);
+        sum = sum < limit ? sum : limit;
+        k = (uint64_t)(sum > -limit ? sum : -limit);
+    } else if (method != METHOD_UNIFORM64) {
+        /* The count may be 2^64, so the draw is multiplied by one less and then added. */
+        uint64_t below = high_u64(low, s->span) + (low * s->span + low < low);
+        uint64_t middle = u * s->span + u;
+        k += (uint64_t)(middle < u) + (middle + below < below);
+    }
+    if (s->encoding.scale == 0)
+        return k;
+    return s->bits == 64 ? encode64(s->encoding.exponent, k, method == METHOD_NORMAL64)
+                         : encode32(&s->encoding, (uint32_t)k);
+}
+
+/* Joins the top `bits` of each word. */
+INLINE struct words pack(struct words v, uint32_t bits)
+{
+    if (bits == 16)
+        return (struct words){v.x >> 16 | (v.y & 0xffff0000U), v.z >> 16 | (v.w & 0xffff0000U), 0,
+                              0};
+    if (bits == 32)
+        return v;
+    uint32_t down = 32 - bits;
+    uint32_t pair = v.x >> down | v.y >> down << bits, next = v.z >> down | v.w >> down << bits;
+    return (struct words){pair | next << 2 * bits, 0, 0, 0};
+}
+
+INLINE struct words four_values(const struct source *s, uint32_t method, struct words u)
+{
+    return pack((struct words){value32(s, method, u.x), value32(s, method, u.y),
+                               value32(s, method, u.z), value32(s, method, u.w)},
+                s->bits);
+}
+
+INLINE struct words spread(uint32_t a, uint32_t b)
+{
+    return (struct words){a << 16, a & 0xffff0000U, b << 16, b & 0xffff0000U};
+}
+
+INLINE struct words eight_values(const struct source *s, struct words u)
+{
+    struct words a = four_values(s, METHOD_UNIFORM16, spread(u.x, u.y));
+    struct words b = four_values(s, METHOD_UNIFORM16, spread(u.z, u.w));
+    if (s->bits == 16)
+        return (struct words){a.x, a.y, b.x, b.y};
+    return s->bits == 8 ? (struct words){a.x, b.x, 0, 0} : (struct words){a.x | b.x << 16, 0, 0, 0};
+}
+
+INLINE struct words wide_values(const struct source *s, uint32_t method, struct words u)
+{
+    /* A loop, so that the long conversions are compiled once. */
+    bool single = method == METHOD_INTEGERS128;
+    uint64_t next = join(u.z, u.w), low = single ? join(u.x, u.y) : 0, first = 0, second = 0;
+    NO_UNROLL
+    for (uint32_t i = single; i < 2; i++) {
+        second = first;
+        first = value64(s, method, next, low);
+        next = join(u.x, u.y);
+    }
+    return s->bits == 64 ? words_of(first, second)
+                         : (struct words){(uint32_t)first, (uint32_t)second, 0, 0};
+}
+
+/* Clears the top bit of the exponent of each NaN and infinity. */
+INLINE uint64_t make_finite(const struct finite *f, uint64_t codes)
+{
+    return codes ^ (((codes & f->rest) + f->carry) & codes & f->top);
+}
+
+INLINE struct words convert(const struct source *s, uint32_t method, struct words u)
+{
+    switch (method) {
+    case METHOD_MASK:
+        return s->finite.top ? words_of(make_finite(&s->finite, join(u.x, u.y)),
+                                        make_finite(&s->finite, join(u.z, u.w)))
+                             : u;
+    case METHOD_UNIFORM16:
+        return eight_values(s, u);
+    case METHOD_UNIFORM32:
+        return four_values(s, METHOD_UNIFORM32, u);
+    case METHOD_NORMAL32:
+        return four_values(s, METHOD_NORMAL32, u);
+    case METHOD_INTEGERS32:
+        return four_values(s, METHOD_INTEGERS32, u);
+    case METHOD_BERNOULLI32:
+        return four_values(s, METHOD_BERNOULLI32, u);
+    default:
+        return wide_values(s, method, u);
+    }
+}
+
+/* The values of `count` elements, at most a unit, from stream index `index` on. `method` is the
+ * source's: a kernel that passes a constant holds that method alone. */
+INLINE struct words unit_values(const struct source *s, uint32_t method, uint64_t index,
+                                uint32_t count)
+{
+    struct words v = convert(s, method, draw(s->seed, s->subsequence, s->log_unit, index, count));
+    uint32_t keep = method == METHOD_UNIFORM16 ? ~0U : s->keep;
+    return (struct words){v.x & keep, v.y & keep, v.z & keep, v.w & keep};
+}
+
+#endif

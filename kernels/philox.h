@@ -1,0 +1,69 @@
+/* The random stream: Philox4x32-10, as one little-endian string of bits. */
+#ifndef ZEFILL_KERNELS_PHILOX_H
+#define ZEFILL_KERNELS_PHILOX_H
+
+#include "portable.h"
+
+/* 128 bits, the lowest in `x`. */
+struct words {
+    uint32_t x, y, z, w;
+};
+
+INLINE uint64_t join(uint32_t low, uint32_t high)
+{
+    return (uint64_t)high << 32 | low;
+}
+
+INLINE struct words words_of(uint64_t low, uint64_t high)
+{
+    return (struct words){(uint32_t)low, (uint32_t)(low >> 32), (uint32_t)high,
+                          (uint32_t)(high >> 32)};
+}
+
+INLINE struct words philox(uint64_t seed, uint64_t subsequence, uint64_t block)
+{
+    struct words s = words_of(block, subsequence);
+    uint32_t key0 = (uint32_t)seed, key1 = (uint32_t)(seed >> 32);
+    UNROLL
+    for (uint32_t i = 0; i < 10; i++) {
+        uint64_t a = (uint64_t)s.x * 0xD2511F53U, b = (uint64_t)s.z * 0xCD9E8D57U;
+        s = (struct words){(uint32_t)(b >> 32) ^ s.y ^ key0, (uint32_t)b,
+                           (uint32_t)(a >> 32) ^ s.w ^ key1, (uint32_t)a};
+        key0 += 0x9E3779B9U;
+        key1 += 0xBB67AE85U;
+    }
+    return s;
+}
+
+/* The 128 bits that start `shift` bits into `a` and go on in `b`. `shift` is below 128. */
+INLINE struct words funnel(struct words a, struct words b, uint32_t shift)
+{
+    if (shift & 64) {
+        a = (struct words){a.z, a.w, b.x, b.y};
+        b.x = b.z;
+        b.y = b.w;
+    }
+    if (shift & 32) {
+        a = (struct words){a.y, a.z, a.w, b.x};
+        b.x = b.y;
+    }
+    shift %= 32;
+    return (struct words){(uint32_t)(join(a.x, a.y) >> shift), (uint32_t)(join(a.y, a.z) >> shift),
+                          (uint32_t)(join(a.z, a.w) >> shift), (uint32_t)(join(a.w, b.x) >> shift)};
+}
+
+/* The draws of `count` elements from element `index` on, where a block holds 2^`log_unit` draws.
+ * `count` is at most that many. Bits past the last draw are unspecified. */
+INLINE struct words draw(uint64_t seed, uint64_t subsequence, uint32_t log_unit, uint64_t index,
+                         uint32_t count)
+{
+    uint32_t unit = 1U << log_unit, skipped = (uint32_t)index & (unit - 1);
+    struct words first = philox(seed, subsequence, index >> log_unit), second = first;
+    if (!skipped)
+        return first;
+    if (skipped + count > unit)
+        second = philox(seed, subsequence, (index + unit) >> log_unit);
+    return funnel(first, second, skipped << (7 - log_unit));
+}
+
+#endif

@@ -1,0 +1,102 @@
+/* Arguments of the random kernels. docs/random.md defines the values.
+ *
+ * A unit is as many elements as one Philox block has draws for. Their values take at most 16 bytes.
+ * Places count elements from the pointer rounded down to ORIGIN_ALIGNMENT. */
+#ifndef ZEFILL_KERNELS_RANDOM_H
+#define ZEFILL_KERNELS_RANDOM_H
+
+#include "tensor.h"
+
+/* How a draw becomes a value. The number is the bits in a draw. */
+enum method {
+    METHOD_MASK, /* a draw is as wide as its element */
+    METHOD_UNIFORM16,
+    METHOD_UNIFORM32,
+    METHOD_NORMAL32,
+    METHOD_INTEGERS32,
+    METHOD_BERNOULLI32,
+    METHOD_UNIFORM64,
+    METHOD_NORMAL64,
+    METHOD_INTEGERS64,
+    METHOD_BERNOULLI64,
+    METHOD_INTEGERS128
+};
+
+/* Turns k * 2^exponent into a float type. f64 needs the exponent alone. */
+struct encoding {
+    int32_t exponent;
+    float scale;         /* 0 for an integer type */
+    float least_normal;  /* as scaled; 0 where no value can be subnormal */
+    uint32_t multiplier; /* moves an f32's exponent field to where the type has it */
+    uint32_t addend;     /* corrects the exponent's bias, and rounds */
+    uint32_t negative;   /* what a negative value adds to that: the sign, and rounding down */
+};
+
+/* Each field is an element's, repeated over 64 bits. An element is a NaN or an infinity if it has
+ * `top` and all of `rest`, which is when adding `carry` to the latter reaches the former. */
+struct finite {
+    uint64_t top, rest, carry;
+};
+
+/* Where the values come from, and what they are. */
+struct source {
+    uint64_t seed;
+    uint64_t subsequence;
+    uint64_t offset;
+    uint32_t method;
+    uint32_t bits;     /* in an element */
+    uint32_t log_unit; /* of the elements in a unit */
+    uint32_t keep;     /* the bits that each word of values may have */
+    uint64_t base;     /* the least k; a normal's mean; the code of a Bernoulli's 1 */
+    uint64_t span;     /* the count of k (less 1 for integers); a normal's scale; a threshold */
+    uint64_t limit;    /* of a normal's |k| */
+    struct finite finite;
+    struct encoding encoding;
+};
+_Static_assert(sizeof(struct source) == 112, "the host and the device agree");
+
+struct random_flat_args {
+    struct source source;
+    uint64_t start;
+    uint64_t count;
+};
+_Static_assert(sizeof(struct random_flat_args) == 128, "the host and the device agree");
+
+/* A tensor is cut into tiles. A tile has up to TILE_UNITS units that lie along the axis on which
+ * logical indices are consecutive. If that axis is contiguous in memory, they are in one row.
+ * Otherwise they lie side by side across the contiguous axis, and are stored transposed. */
+#define TILE_UNITS 4U
+
+/* The bits of scan_axis.dim_bit. The dimensions of the two tiled axes have a pair each: its low bit
+ * starts clear and its high bit set, so they differ only if the higher digits tie with the bound.
+ */
+enum { ALONG_BITS = 3, ACROSS_BITS = 3 << 2, TIES = 2 | 2 << 2, FIRST_DIM_BIT = 1 << 4 };
+
+/* A tiled axis counts tiles, and has no dim_bit of its own. */
+struct tile_axis {
+    struct scan_axis scan;
+    uint64_t logical; /* its stride in the whole tensor's row-major order */
+};
+
+/* A tiled axis, in elements. */
+struct run {
+    uint64_t extent;
+    uint64_t data;   /* the extent where the higher digits are those of the last data index */
+    uint64_t padded; /* and of the last padded index */
+    uint64_t stride;
+    uint64_t logical;
+};
+
+struct random_tensor_args {
+    struct source source; /* its offset includes the logical index of the first element */
+    uint64_t start;
+    uint64_t tiles;
+    uint32_t axis_count;
+    uint32_t along_axis; /* SCAN_AXES if there is none; the axis across is axis 0 */
+    uint64_t width;      /* the elements across a tile: 1, 2 or TILE_UNITS */
+    struct run along, across;
+    struct tile_axis axes[SCAN_AXES];
+};
+_Static_assert(sizeof(struct random_tensor_args) == 1568, "the host and the device agree");
+
+#endif

@@ -1,0 +1,12 @@
+/* A validated random descriptor, in the form that the conversions use. */
+#ifndef ZEFILL_LAYOUT_DISTRIBUTION_H
+#define ZEFILL_LAYOUT_DISTRIBUTION_H
+
+#include <zefill/zefill.h>
+
+#include "kernels/random.h"
+
+/* Validates `random` for `dtype`, apart from its counter. */
+ze_result_t zf_make_source(struct source *out, zefill_dtype_t dtype, const zefill_random_t *random);
+
+#endif

@@ -1,0 +1,65 @@
+/* Exact arithmetic on doubles, in integers. The caller's thread may round in any direction and read
+ * subnormals as zero, so even a comparison of doubles could differ between two callers. */
+#ifndef ZEFILL_LAYOUT_REAL_H
+#define ZEFILL_LAYOUT_REAL_H
+
+#include <stdint.h>
+#include <string.h>
+
+/* digits * 2^exponent */
+struct real {
+    int64_t digits;
+    int exponent;
+};
+
+/* An integer that orders doubles as their values do, with a NaN beyond an infinity. */
+static inline int64_t rank(double x)
+{
+    int64_t bits;
+    memcpy(&bits, &x, sizeof bits);
+    return bits < 0 ? -(bits & INT64_MAX) : bits;
+}
+
+static inline struct real negated(struct real x)
+{
+    return (struct real){-x.digits, x.exponent};
+}
+
+/* `x` is finite. */
+static inline struct real real_of(double x)
+{
+    int64_t order = rank(x), bits = order < 0 ? -order : order;
+    int binade = bits >> 52 ? (int)(bits >> 52) - 1 : 0;
+    struct real magnitude = {bits - ((int64_t)binade << 52), binade - 1074};
+    return order < 0 ? negated(magnitude) : magnitude;
+}
+
+/* The least n with |x| <= 2^n. For 0, it is below that of any double. */
+static inline int log2_up(struct real x)
+{
+    uint64_t digits = x.digits < 0 ? -x.digits : x.digits;
+    return digits > 1 ? x.exponent + 64 - __builtin_clzll(digits - 1) : digits ? x.exponent : -2000;
+}
+
+/* The greatest n with |x| >= 2^n. For 0, it is below that of any double. */
+static inline int log2_down(struct real x)
+{
+    uint64_t digits = x.digits < 0 ? -x.digits : x.digits;
+    return digits ? x.exponent + 63 - __builtin_clzll(digits) : -2000;
+}
+
+/* x / 2^exponent, rounded down. The result must fit. */
+static inline int64_t steps_down(struct real x, int exponent)
+{
+    int shift = exponent - x.exponent;
+    if (shift >= 0 || !x.digits)
+        return x.digits >> (shift >= 0 && shift < 63 ? shift : 63);
+    return x.digits * (1LL << -shift);
+}
+
+static inline int64_t steps_up(struct real x, int exponent)
+{
+    return -steps_down(negated(x), exponent);
+}
+
+#endif

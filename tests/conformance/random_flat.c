@@ -1,0 +1,205 @@
+/* Flat random fills, on the device and on the host, bit for bit against the reference. */
+#include "check.h"
+#include "groups.h"
+#include "random_reference.h"
+
+#include <fenv.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+static void expect(void *array, zefill_dtype_t dtype, size_t count, const zefill_random_t *random)
+{
+    for (size_t i = 0; i < count; i++)
+        element_write(array, reference_bits(dtype), (int64_t)i, random_reference(dtype, random, i));
+}
+
+static void check_fill(prng_t *prng, zefill_dtype_t dtype, size_t count,
+                       const zefill_random_t *random)
+{
+    size_t misalignment = prng_one_in(prng, 4) ? 0 : any_misalignment(prng, dtype);
+    buffer_t buffer = buffer_new(bytes_of(dtype, count), misalignment, prng_next(prng));
+    expect(buffer.expected, dtype, count, random);
+    ze_command_list_handle_t list = list_new();
+    calls = (calls_t){0};
+    ASSERT_OK(zefill_fill_random(gpu.zefill, list, buffer.ptr, dtype, count, random, NO_EVENTS));
+    assert_int_equal(calls.launches, 1);
+    list_run(list);
+    ASSERT_BUFFER(&buffer, "%zu at +%zu of %s", count, misalignment, random_text(dtype, random));
+    buffer_free(&buffer);
+}
+
+static void seed_42_starts_as_published(void **state)
+{
+    static const uint32_t start[] = {0x9ceaf053, 0x77f5493b, 0x12bf50ad, 0x5742b3d7,
+                                     0xfcdb2127, 0x53ba6cfd, 0x838f5a6e, 0x744e06fb};
+    FOR_EACH_DTYPE (dtype) {
+        uint8_t *values = device_values(dtype, 256 / reference_bits(dtype),
+                                        &(zefill_random_t){ZEFILL_BITS, .seed = 42});
+        assert_memory_equal(values, start, sizeof start);
+        free(values);
+    }
+}
+
+static uint64_t fnv1a(uint64_t hash, const uint8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = (hash ^ bytes[i]) * 0x100000001b3;
+    return hash;
+}
+
+/* A seed's values are promised for every later release, so these numbers never change. */
+static void values_are_pinned(void **state)
+{
+    enum { COUNT = 1 << 14 };
+    static const uint64_t pinned[] = {
+        0x88c0826fc99eb5cd, 0x72e16ab064b42c09, 0x68fabf79d78687c9, 0x45e7268f795c6231,
+        0xb2bc0d23a7f1f24d, 0x4dc722c47ea8da8a, 0xda0280baffecf63a,
+    };
+    static uint8_t host[COUNT * sizeof(uint64_t)];
+    for (zefill_distribution_t d = 0; d < COUNT_OF(pinned); d++) {
+        uint64_t hash = 0xcbf29ce484222325;
+        FOR_EACH_DTYPE (dtype) {
+            if (!can_fill(d, dtype))
+                continue;
+            zefill_random_t random = plain_random(d, dtype);
+            uint8_t *values = device_values(dtype, COUNT, &random);
+            ASSERT_OK(zefill_fill_random_host(host, dtype, COUNT, &random));
+            assert_memory_equal(values, host, bytes_of(dtype, COUNT));
+            hash = fnv1a(hash, values, bytes_of(dtype, COUNT));
+            free(values);
+        }
+        if (hash != pinned[d])
+            fail_msg("distribution %d hashes to %#" PRIx64, d, hash);
+    }
+}
+
+static void seeded_fills_match_the_reference(void **state)
+{
+    prng_t prng = {40 + extra_seed};
+    for (int i = 0; i < 100; i++)
+        FOR_EACH_DTYPE (dtype) {
+            zefill_random_t random = any_random(&prng, dtype);
+            check_fill(&prng, dtype, prng_range(&prng, 1, i % 2 ? 40 : 700), &random);
+        }
+}
+
+static void items_loop_over_a_long_fill(void **state)
+{
+    prng_t prng = {41 + extra_seed};
+    const size_t count = 600001;
+    for (size_t i = 0; i < COUNT_OF(dtype_of_each_size); i++)
+        check_fill(&prng, dtype_of_each_size[i], count,
+                   &(zefill_random_t){ZEFILL_BITS, .offset = i});
+}
+
+/* The parts differ in size, so in their grids too. */
+static void a_split_fill_has_the_same_bits(void **state)
+{
+    enum { COUNT = 40961 };
+    prng_t prng = {42 + extra_seed};
+    FOR_EACH_DTYPE (dtype) {
+        zefill_random_t random = any_random(&prng, dtype);
+        buffer_t buffer = buffer_new(bytes_of(dtype, COUNT), 0, POISON_FF);
+        uint8_t *whole = device_values(dtype, COUNT, &random);
+        memcpy(buffer.expected, whole, buffer.bytes);
+        ze_command_list_handle_t list = list_new();
+        for (size_t at = 0, size; at < COUNT; at += size, random.offset += size) {
+            size = prng_range(&prng, 1, COUNT / 4) * (reference_bits(dtype) == 4 ? 2 : 1);
+            size = size < COUNT - at ? size : COUNT - at;
+            ASSERT_OK(zefill_fill_random(gpu.zefill, list, buffer.ptr + bytes_of(dtype, at), dtype,
+                                         size, &random, NO_EVENTS));
+        }
+        list_run(list);
+        ASSERT_BUFFER(&buffer, "%s", random_text(dtype, &random));
+        buffer_free(&buffer);
+        free(whole);
+    }
+}
+
+/* Draws that chance would never give: the ends, the middle, and the edges of each octave. */
+static void extreme_draws_stay_in_range(void **state)
+{
+    prng_t prng = {43 + extra_seed};
+    for (int i = 0; i < 120; i++)
+        FOR_EACH_DTYPE (dtype) {
+            zefill_random_t random = any_random(&prng, dtype);
+            int n = draw_bits(dtype, &random);
+            __uint128_t all = ~(__uint128_t)0 >> (128 - n);
+            __uint128_t draw = i % 4 < 2 ? 0 : all >> (i % 8 < 4 ? 1 : prng_range(&prng, 1, n - 1));
+            force_draw(&prng, dtype, &random, i % 2 ? all - draw : draw);
+            uint8_t *values = device_values(dtype, 1, &random);
+            uint64_t code = element_read(values, reference_bits(dtype), 0);
+            long double x = decode(dtype, code);
+            free(values);
+            if (code != random_reference(dtype, &random, 0) ||
+                (random.distribution != ZEFILL_BITS && isnan(x)) ||
+                (random.distribution == ZEFILL_UNIFORM && (x < random.low || x >= random.high)) ||
+                (random.distribution == ZEFILL_INTEGERS && (x < random.min || x > random.max)))
+                fail_msg("code %#" PRIx64 " from %s", code, random_text(dtype, &random));
+        }
+}
+
+/* With 16 bits in a draw, this many elements meet the highest draw several times. */
+static void half_types_never_reach_the_upper_bound(void **state)
+{
+    enum { COUNT = 1 << 19 };
+    const zefill_dtype_t dtypes[] = {ZEFILL_F16, ZEFILL_BF16};
+    const uint16_t below_one[] = {0x3bff, 0x3f7f};
+    for (size_t t = 0; t < COUNT_OF(dtypes); t++) {
+        uint8_t *values =
+            device_values(dtypes[t], COUNT, &(zefill_random_t){ZEFILL_UNIFORM, .high = 1});
+        uint64_t most = 0;
+        for (int64_t i = 0; i < COUNT; i++)
+            most = element_read(values, 16, i) > most ? element_read(values, 16, i) : most;
+        assert_int_equal(most, below_one[t]);
+        free(values);
+    }
+}
+
+static void the_host_ignores_the_floating_point_state(void **state)
+{
+    enum { MOST = 40 };
+    const int roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    prng_t prng = {44 + extra_seed};
+    fenv_t usual;
+    fegetenv(&usual);
+    for (int i = 0; i < 1000; i++)
+        FOR_EACH_DTYPE (dtype) {
+            zefill_random_t random = any_random(&prng, dtype);
+            size_t count = prng_range(&prng, 0, MOST), at = prng_range(&prng, 1, 8);
+            uint8_t expected[(MOST + 2) * sizeof(uint64_t)], actual[sizeof expected];
+            prng_bytes(&prng, expected, sizeof expected);
+            memcpy(actual, expected, sizeof actual);
+            expect(expected + at, dtype, count, &random);
+            fesetround(roundings[i % 4]);
+#ifdef __x86_64__
+            const unsigned flush_subnormals = 0x8040;
+            _mm_setcsr(_mm_getcsr() | (i % 8 < 4 ? 0 : flush_subnormals));
+#endif
+            ze_result_t result = zefill_fill_random_host(actual + at, dtype, count, &random);
+            fesetenv(&usual);
+            ASSERT_OK(result);
+            if (memcmp(actual, expected, sizeof actual) != 0)
+                fail_msg("state %d, %zu of %s", i % 8, count, random_text(dtype, &random));
+        }
+}
+
+int random_flat_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(seed_42_starts_as_published),
+        cmocka_unit_test(values_are_pinned),
+        cmocka_unit_test(seeded_fills_match_the_reference),
+        cmocka_unit_test(items_loop_over_a_long_fill),
+        cmocka_unit_test(a_split_fill_has_the_same_bits),
+        cmocka_unit_test(extreme_draws_stay_in_range),
+        cmocka_unit_test(half_types_never_reach_the_upper_bound),
+        cmocka_unit_test(the_host_ignores_the_floating_point_state),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

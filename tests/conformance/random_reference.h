@@ -1,0 +1,57 @@
+/* The random values as docs/random.md defines them, from Random123 and in long double, which holds
+ * every number exactly. It shares only the normal's coefficients with the library. Where Random123
+ * is not installed, whatever needs the stream skips the running test. */
+#ifndef TESTS_CONFORMANCE_RANDOM_REFERENCE_H
+#define TESTS_CONFORMANCE_RANDOM_REFERENCE_H
+
+#include "prng.h"
+
+#include <zefill/zefill.h>
+
+#define FOR_EACH_DTYPE(dtype)                                                                      \
+    for (zefill_dtype_t dtype = ZEFILL_F64; (dtype) <= ZEFILL_BOOL; (dtype)++)
+
+typedef struct {
+    int exponent_bits; /* 0 for an integer type */
+    int mantissa_bits;
+    int least_exponent; /* of a normal value */
+    long double lowest, highest;
+} format_t;
+
+const format_t *format_of(zefill_dtype_t dtype);
+
+/* The value of a code; NaN for a NaN. */
+long double decode(zefill_dtype_t dtype, uint64_t code);
+
+/* The gap between the type's values at the magnitude of `x`. */
+long double ulp_at(zefill_dtype_t dtype, long double x);
+
+/* The least value of the type that is not below `x`. */
+long double value_from(zefill_dtype_t dtype, long double x);
+
+bool can_fill(zefill_distribution_t distribution, zefill_dtype_t dtype);
+int draw_bits(zefill_dtype_t dtype, const zefill_random_t *random);
+
+/* The code of element `index`. The descriptor is valid, and its counter is ignored. */
+uint64_t random_reference(zefill_dtype_t dtype, const zefill_random_t *random, uint64_t index);
+
+/* Sets the subsequence and the offset so that element 0 has this draw, by running Philox backwards.
+ */
+void force_draw(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *random, __uint128_t draw);
+
+/* A valid descriptor, with parameters from the ordinary to the ends of the type. */
+zefill_random_t any_random(prng_t *prng, zefill_dtype_t dtype);
+
+/* A valid descriptor with ordinary parameters. can_fill() must hold. */
+zefill_random_t plain_random(zefill_distribution_t distribution, zefill_dtype_t dtype);
+
+/* Every field on one line, for messages. The text lasts until the next call. */
+const char *random_text(zefill_dtype_t dtype, const zefill_random_t *random);
+
+/* The bytes that `count` elements touch. */
+size_t bytes_of(zefill_dtype_t dtype, size_t count);
+
+/* The values that the device gives, in memory for free(). */
+uint8_t *device_values(zefill_dtype_t dtype, size_t count, const zefill_random_t *random);
+
+#endif

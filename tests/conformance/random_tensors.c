@@ -1,0 +1,131 @@
+/* Random tensors and shards: each element has the value of its index in the whole tensor. */
+#include "check.h"
+#include "groups.h"
+#include "random_reference.h"
+
+/* With `whole` NULL, the layout is the whole tensor. */
+static void check_shard(const zefill_layout_t *layout, const int64_t *whole, const int64_t *origin,
+                        const zefill_random_t *random, size_t misalignment, uint64_t poison)
+{
+    buffer_t buffer = buffer_new(reference_bytes(layout), misalignment, poison);
+    for (element_t e = element_first(layout); !e.done; element_next(layout, &e)) {
+        uint64_t index = whole ? 0 : e.logical;
+        for (int d = 0; whole && d < layout->ndims; d++)
+            index = index * whole[d] + origin[d] + e.index[d];
+        element_write(buffer.expected, reference_bits(layout->dtype), e.offset,
+                      e.is_data ? random_reference(layout->dtype, random, index) : 0);
+    }
+    ze_command_list_handle_t list = list_new();
+    calls = (calls_t){0};
+    ASSERT_OK(
+        whole ? zefill_fill_random_shard(gpu.zefill, list, buffer.ptr, layout, whole, origin,
+                                         random, NO_EVENTS)
+              : zefill_fill_random_tensor(gpu.zefill, list, buffer.ptr, layout, random, NO_EVENTS));
+    assert_int_equal(calls.launches, 1);
+    list_run(list);
+    ASSERT_BUFFER(&buffer, "%s at +%zu of %s; %s", whole ? "a shard" : "a tensor", misalignment,
+                  layout_text(layout), random_text(layout->dtype, random));
+    buffer_free(&buffer);
+}
+
+/* Half of the time as a shard, cut along any of its dimensions. */
+static void check_seeded(prng_t *prng, const zefill_layout_t *layout)
+{
+    int64_t whole[ZEFILL_MAX_DIMS], origin[ZEFILL_MAX_DIMS];
+    for (int d = 0; d < layout->ndims; d++) {
+        bool is_cut = prng_one_in(prng, 3);
+        origin[d] = is_cut ? prng_range(prng, 0, 7) : 0;
+        whole[d] = origin[d] + layout->dims[d] + (is_cut ? prng_range(prng, 0, 3) : 0);
+    }
+    zefill_random_t random = any_random(prng, layout->dtype);
+    size_t misalignment = prng_one_in(prng, 2) ? 0 : any_misalignment(prng, layout->dtype);
+    bool is_shard = prng_one_in(prng, 2);
+    check_shard(layout, is_shard ? whole : NULL, origin, &random, misalignment, prng_next(prng));
+}
+
+static void every_layout_holds_the_same_tensor(void **state)
+{
+    static const char *const tags[] = {"nchw",    "nhwc",       "chwn",       "nChw16c",
+                                       "nChw32c", "OIhw16i16o", "OIhw8i16o2i"};
+    FOR_EACH_DTYPE (dtype)
+        for (size_t i = 0; i < COUNT_OF(tags); i++) {
+            zefill_layout_t layout = TAGGED(dtype, tags[i], 2, 20, 4, 6);
+            check_shard(&layout, NULL, NULL, &(zefill_random_t){.seed = 7}, 0, POISON_FF);
+        }
+}
+
+static void seeded_tags(void **state)
+{
+    static const char *const tags[] = {"abcd",    "acdb", "aBcd16b",    "aBcd4b",      "abcD8d",
+                                       "Acdb24a", "dcba", "ABcd16b16a", "ABcd4a8b8a4b"};
+    static const int64_t sizes[] = {1, 1, 2, 3, 4, 7, 8, 16, 17};
+    prng_t prng = {50 + extra_seed};
+    for (int i = 0; i < 25; i++)
+        FOR_EACH_DTYPE (dtype) {
+            int64_t dims[ZEFILL_MAX_DIMS] = {prng_range(&prng, 1, 3)};
+            for (int d = 1; d < 4; d++)
+                dims[d] = PRNG_PICK(&prng, sizes);
+            zefill_layout_t layout = tagged(dtype, PRNG_PICK(&prng, tags), dims);
+            check_seeded(&prng, &layout);
+        }
+}
+
+static void seeded_layouts(void **state)
+{
+    prng_t prng = {51 + extra_seed};
+    for (int i = 0; i < 1200; i++) {
+        zefill_layout_t layout = any_layout(&prng, i % 8 ? 400 : 6000);
+        check_seeded(&prng, &layout);
+    }
+}
+
+static void a_view_leaves_its_gaps_alone(void **state)
+{
+    FOR_EACH_DTYPE (dtype) {
+        zefill_layout_t parent = TAGGED(dtype, "nChw16c", 2, 40, 4, 4), view;
+        for (int64_t channel = 0; channel <= 32; channel += 32) {
+            const int64_t origin[] = {0, channel, 1, 1};
+            ASSERT_OK(zefill_layout_view(&view, &parent, origin, (int64_t[]){2, 8, 2, 3}));
+            check_shard(&view, parent.dims, origin, &(zefill_random_t){.seed = 8}, 0, 1);
+        }
+    }
+}
+
+static void shards_at_odd_offsets(void **state)
+{
+    const int64_t whole[] = {9, 11, 1000003, 45};
+    FOR_EACH_DTYPE (dtype)
+        for (int d = 0; d < 4; d++) {
+            int64_t origin[4] = {[2] = 999998};
+            origin[d] += d == 2 ? -1 : 3;
+            zefill_layout_t layout =
+                TAGGED(dtype, d % 2 ? "nchw" : "nChw8c", 3, 5, 5, d == 3 ? 42 : 45);
+            check_shard(&layout, whole, origin, &(zefill_random_t){.seed = 9}, 0, POISON_FF);
+        }
+}
+
+/* Large enough for the items of a small device to loop, in each kernel. */
+static void items_loop_over_a_large_tensor(void **state)
+{
+    const zefill_random_t bits = {ZEFILL_BITS, .seed = 10};
+    const zefill_layout_t layouts[] = {
+        TAGGED(ZEFILL_F64, "nChw16c", 3, 29, 51, 50),
+        {ZEFILL_F64, 2, .dims = {300, 999}, .padded_dims = {301, 1002}, .strides = {1005, 1}},
+        TAGGED(ZEFILL_U4, "nhwc", 3, 5, 71, 71),
+    };
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        check_shard(&layouts[i], NULL, NULL, &bits, 0, POISON_FF);
+}
+
+int random_tensors_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_layout_holds_the_same_tensor),
+        cmocka_unit_test(seeded_tags),
+        cmocka_unit_test(seeded_layouts),
+        cmocka_unit_test(a_view_leaves_its_gaps_alone),
+        cmocka_unit_test(shards_at_odd_offsets),
+        cmocka_unit_test(items_loop_over_a_large_tensor),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
