@@ -1,0 +1,3 @@
+if features['examples'].allowed()
+  subdir('int8_matmul')
+endif

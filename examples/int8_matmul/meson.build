@@ -1,6 +1,6 @@
 # One kernel in three forms: for matrix engines of width 8 and 16, and lowered for GPUs with none.
 # In your own project, the two tools are find_program('ocloc') and find_program('zefill').
-if not (ocloc.found() and cli_found and dpas_found)
+if not (ocloc.found() and cli_found and dpas_found and meson.can_run_host_binaries())
   test('int8_matmul', python, suite: 'examples',
     args: ['-c', 'print("needs ocloc, and the zefill command with SPIRV-Tools"); exit(77)'])
   subdir_done()
