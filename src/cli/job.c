@@ -95,11 +95,6 @@ ze_result_t job_append(const device_t *device, const job_t *job, ze_event_handle
     void *ptr = job_buffer(job, 0);
     size_t bytes = zefill_layout_bytes(layout);
 
-    if ((job->kind == JOB_ZERO_OUT_MODE && !zefill_zero_out_mode) ||     /* PENDING */
-        (job->kind == JOB_RANDOM && !zefill_fill_random) ||              /* PENDING */
-        (job->kind == JOB_ADVANCE_COUNTER && !zefill_advance_counter) || /* PENDING */
-        (job->kind >= JOB_RANDOM_TENSOR && !zefill_fill_random_shard))   /* PENDING */
-        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;                      /* PENDING */
     switch (job->kind) {
     case JOB_ZERO_OUT:
         return zefill_zero_out(zefill, list, ptr, bytes, signal, 0, NULL);

@@ -4,14 +4,6 @@
 
 #include "device.h"
 
-/* PENDING: the library does not have these yet. */
-#pragma weak zefill_fill_random
-#pragma weak zefill_advance_counter
-#pragma weak zefill_fill_random_tensor
-#pragma weak zefill_fill_random_shard
-#pragma weak zefill_fill_random_host
-#pragma weak zefill_zero_out_mode
-
 typedef enum {
     JOB_ZERO_OUT,
     JOB_ZERO_OUT_MODE,

@@ -23,9 +23,8 @@ void timer_open(bench_timer_t *timer, const device_t *device, const settings_t *
                            .random.distribution = ZEFILL_BITS};
     if (!job_alloc(device, &timer->flush))
         die(EXIT_FAILURE, "the device has no room for %s", size_text(settings->flush_bytes).text);
-    if (zefill_fill_random) /* PENDING */
-        if (job_append(device, &timer->flush, NULL) != ZE_RESULT_SUCCESS)
-            die(EXIT_FAILURE, "%s", zefill_last_error());
+    if (job_append(device, &timer->flush, NULL) != ZE_RESULT_SUCCESS)
+        die(EXIT_FAILURE, "%s", zefill_last_error());
     device_run(device);
 }
 
@@ -45,10 +44,11 @@ static void append_flush(const bench_timer_t *timer)
     void *buffer = job_buffer(&timer->flush, 0);
     size_t bytes = timer->settings->flush_bytes;
     zefill_layout_t layout = job_reading_layout(ZEFILL_S64, bytes);
+    uint64_t *unread_count = (uint64_t *)timer->flush.memory; /* in the guard before the buffer */
     if (timer->settings->flush == FLUSH_READ)
         REQUIRE(zefill_count_dirty_padding(device->zefill, device->list, buffer, &layout,
-                                           device->counter, NO_EVENTS));
-    else
+                                           unread_count, NO_EVENTS));
+    else if (timer->settings->flush == FLUSH_WRITE)
         REQUIRE(zefill_zero_out(device->zefill, device->list, buffer, bytes, NO_EVENTS));
     device_barrier(device);
 }
