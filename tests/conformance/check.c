@@ -7,7 +7,7 @@ const zefill_dtype_t dtype_of_each_size[5] = {ZEFILL_U4, ZEFILL_S8, ZEFILL_F16, 
                                               ZEFILL_F64};
 const char *const tensor_op_names[3] = {"zero_pad", "fill_padding", "fill_tensor"};
 
-static ze_result_t append_flat(flat_t flat, ze_command_list_handle_t list, void *ptr, size_t bytes)
+ze_result_t append_flat(flat_t flat, ze_command_list_handle_t list, void *ptr, size_t bytes)
 {
     if (flat.pattern)
         return zefill_fill(gpu.zefill, list, ptr, bytes, flat.pattern, flat.pattern_bytes,

@@ -14,6 +14,8 @@ typedef struct {
     const zefill_mode_t *mode;
 } flat_t;
 
+ze_result_t append_flat(flat_t flat, ze_command_list_handle_t list, void *ptr, size_t bytes);
+
 /* Runs it at each of `sizes`, at `misalignment` bytes past a multiple of 256. */
 void check_flat(flat_t flat, size_t misalignment, const size_t *sizes, size_t count);
 

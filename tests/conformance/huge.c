@@ -8,6 +8,9 @@
 
 #define GIB ((size_t)1 << 30)
 
+/* Still past 2^32 once an unaligned head and tail are taken off. */
+#define LONG_BYTES (4 * GIB + 100003)
+
 enum { PIECE_BYTES = 1 << 22, WINDOW_BYTES = 1 << 16 };
 
 static const uint8_t poison = 0xff, zero = 0;
@@ -92,38 +95,45 @@ static void check_guards(const uint8_t *ptr, size_t bytes)
     check_repeats(ptr + bytes, GUARD_BYTES, &poison, 1);
 }
 
-static void check_long_range(const uint8_t *pattern, size_t pattern_bytes, bool is_batch)
+static void check_long_range(flat_t flat, size_t bytes, size_t misalignment)
 {
-    const size_t bytes = 4 * GIB + 17;
-    uint8_t *ptr = poisoned(bytes, 3);
-    const zefill_buffer_t batch[] = {{ptr + bytes - 5, 5}, {ptr, bytes - 5}};
+    uint8_t *ptr = poisoned(bytes, misalignment);
     ze_command_list_handle_t list = list_new();
     calls = (calls_t){0};
-    if (is_batch)
-        ASSERT_OK(zefill_zero_out_batch(gpu.zefill, list, batch, COUNT_OF(batch), NO_EVENTS));
-    else if (pattern == &zero)
-        ASSERT_OK(zefill_zero_out(gpu.zefill, list, ptr, bytes, NO_EVENTS));
-    else
-        ASSERT_OK(zefill_fill(gpu.zefill, list, ptr, bytes, pattern, pattern_bytes, NO_EVENTS));
+    ASSERT_OK(append_flat(flat, list, ptr, bytes));
     assert_int_equal(calls.launches, 1);
     list_run(list);
-    check_repeats(ptr, bytes, pattern, pattern_bytes);
+    check_repeats(ptr, bytes, flat.pattern ? flat.pattern : &zero,
+                  flat.pattern ? flat.pattern_bytes : 1);
     check_guards(ptr, bytes);
 }
 
 static void zero_out_past_4_gib(void **state)
 {
-    check_long_range(&zero, 1, false);
+    check_long_range((flat_t){0}, 4 * GIB + 17, 0);
 }
 
-static void a_batch_entry_past_4_gib(void **state)
+/* In a launch mode, where the device has one. */
+static void unaligned_zero_out_past_4_gib(void **state)
 {
-    check_long_range(&zero, 1, true);
+    const zefill_mode_t mode = {.simd_width = 16};
+    check_long_range((flat_t){.mode = gpu.info.simd_widths & 16 ? &mode : NULL}, LONG_BYTES, 3);
 }
 
 static void a_pattern_keeps_its_phase_past_4_gib(void **state)
 {
-    check_long_range((const uint8_t *)"pattern", 7, false);
+    check_long_range((flat_t){(const uint8_t *)"pattern", 7, NULL}, LONG_BYTES, 3);
+}
+
+static void a_batch_entry_past_4_gib(void **state)
+{
+    uint8_t *ptr = poisoned(LONG_BYTES, 3);
+    const zefill_buffer_t batch[] = {{ptr + LONG_BYTES - 5, 5}, {ptr, LONG_BYTES - 5}};
+    ze_command_list_handle_t list = list_new();
+    ASSERT_OK(zefill_zero_out_batch(gpu.zefill, list, batch, COUNT_OF(batch), NO_EVENTS));
+    list_run(list);
+    check_repeats(ptr, LONG_BYTES, &zero, 1);
+    check_guards(ptr, LONG_BYTES);
 }
 
 /* `layout` is dense, and repeats every `period` elements: as a tile of data and padding while its
@@ -237,6 +247,7 @@ int huge_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(zero_out_past_4_gib),
+        cmocka_unit_test(unaligned_zero_out_past_4_gib),
         cmocka_unit_test(a_batch_entry_past_4_gib),
         cmocka_unit_test(a_pattern_keeps_its_phase_past_4_gib),
         cmocka_unit_test(seeded_layouts_with_far_strides_and_offsets),
