@@ -1,6 +1,11 @@
 # The fuzzers are built by clang, whichever compiler builds the rest. Each has its runs as a test.
 fuzzers = {'tag': 200000, 'layout': 40000, 'blob': 30000}
 
+# This gives them the project's warnings, and clang-tidy their flags.
+static_library('fuzzers', 'blob.c', 'layout.c', 'tag.c',
+  include_directories: '../unit', dependencies: unit_deps['spirv'],
+)
+
 clang = find_program('clang', 'clang-14', required: false)
 has_libfuzzer = clang.found() and run_command(
   clang, '-fsanitize=fuzzer,address', '-Wl,--defsym=LLVMFuzzerTestOneInput=0',

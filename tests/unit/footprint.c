@@ -33,54 +33,85 @@ static footprint_t corner(const zefill_layout_t *layout, const int64_t *sizes, w
     return (footprint_t){.count = count, .sum = sum};
 }
 
-/* A scan spells out the layout, a digit to an axis. It must spell this one. */
-static void require_scan(const command_t *launch, const zefill_layout_t *layout, wide_t start,
-                         selection_t selection)
+footprint_t digits_footprint(const digit_t *digits, int count, wide_t start, wide_t nibbles)
+{
+    footprint_t all = {nibbles, nibbles * start + triangle(nibbles), start, start + nibbles};
+    uint64_t done = 0;
+    for (int first = 0; first < count; first++) {
+        uint64_t dim = digits[first].dim_bit;
+        if (dim & done)
+            continue;
+        done |= dim;
+        int end = dim ? count : first + 1;
+        wide_t size = 1, weight = 1, offsets = 0;
+        for (const digit_t *digit = digits + first; digit < digits + end; digit++) {
+            if (digit->dim_bit == dim) {
+                wide_t last = dim ? digit->last : digit->extent - 1;
+                REQUIRE(last < digit->extent);
+                size += last * weight;
+                weight *= digit->extent;
+                all.end += last * digit->stride;
+            }
+        }
+        weight = 1;
+        for (const digit_t *digit = digits + first; digit < digits + end; digit++) {
+            if (digit->dim_bit == dim) {
+                offsets += digit->stride * digit_sum(size, weight, digit->extent);
+                weight *= digit->extent;
+            }
+        }
+        all.sum = all.sum * size + all.count * offsets;
+        all.count *= size;
+    }
+    return all;
+}
+
+static footprint_t without(footprint_t whole, footprint_t part)
+{
+    return (footprint_t){whole.count - part.count, whole.sum - part.sum, whole.first, whole.end};
+}
+
+static footprint_t scan_footprint(const command_t *launch)
 {
     REQUIRE(launch->args_bytes == sizeof(struct scan_args));
     const struct scan_args *args = (const void *)launch->args;
-    REQUIRE(args->start == start && (int)args->nibbles * 4 == reference_bits(layout->dtype));
-    REQUIRE(args->padding == (selection == SELECT_PADDING) && args->axis_count <= SCAN_AXES);
+    digit_t data[SCAN_AXES], padded[SCAN_AXES];
+    int count = (int)args->axis_count;
     wide_t elements = 1;
-    for (int d = 0; d < layout->ndims; d++) {
-        wide_t weight = 1, dim = 1, padded = 1;
-        for (const struct scan_axis *axis = args->axes; axis < args->axes + args->axis_count;
-             axis++) {
-            if (axis->dim_bit != 1U << d)
-                continue;
-            int64_t index[ZEFILL_MAX_DIMS] = {0};
-            index[d] = (int64_t)weight;
-            wide_t stride = reference_offset(layout, index) - layout->offset0;
-            REQUIRE(axis->stride == stride * args->nibbles);
-            REQUIRE(axis->last_data < axis->extent.value && axis->last_padded < axis->extent.value);
-            dim += axis->last_data * weight;
-            padded += axis->last_padded * weight;
-            weight *= axis->extent.value;
-        }
-        REQUIRE(dim == (wide_t)layout->dims[d] && padded == (wide_t)layout->padded_dims[d]);
-        elements *= weight;
+    REQUIRE(count <= SCAN_AXES);
+    for (int i = 0; i < count; i++) {
+        const struct scan_axis *axis = &args->axes[i];
+        data[i] = (digit_t){axis->extent.value, axis->stride, axis->last_data, axis->dim_bit};
+        padded[i] = (digit_t){axis->extent.value, axis->stride, axis->last_padded, axis->dim_bit};
+        elements *= axis->extent.value;
     }
     REQUIRE(elements == args->elements);
+    footprint_t of_data = digits_footprint(data, count, args->start, args->nibbles);
+    return args->padding
+               ? without(digits_footprint(padded, count, args->start, args->nibbles), of_data)
+               : of_data;
 }
 
 void require_footprint(const command_t *launch, const void *ptr, const zefill_layout_t *layout,
                        selection_t selection)
 {
-    REQUIRE(launch->pointers[0] == ptr);
     REQUIRE((uint64_t)launch->group_count * launch->group_size % TEAM == 0);
-    wide_t lead = (uintptr_t)ptr % ORIGIN_ALIGNMENT * 2;
-    wide_t start = lead + (wide_t)layout->offset0 * (reference_bits(layout->dtype) / 4);
-    if (strstr(launch->kernel, "scan")) {
-        require_scan(launch, layout, start, selection);
-        return;
-    }
-    footprint_t wanted = corner(layout, layout->dims, start), reached = boxes_footprint(launch);
-    if (selection == SELECT_PADDING) {
-        footprint_t padded = corner(layout, layout->padded_dims, start);
-        wanted =
-            (footprint_t){.count = padded.count - wanted.count, .sum = padded.sum - wanted.sum};
-    }
-    REQUIRE(reached.first >= start && reached.end <= lead + (wide_t)reference_bytes(layout) * 2);
+    /* A plan may move the pointer forward, within the tensor. */
+    uintptr_t passed = (uintptr_t)launch->pointers[0];
+    REQUIRE(passed - (uintptr_t)ptr < reference_bytes(layout));
+    wide_t origin = (wide_t)(passed - passed % ORIGIN_ALIGNMENT) * 2;
+    wide_t at_ptr = (wide_t)(uintptr_t)ptr * 2;
+    wide_t start = at_ptr + (wide_t)layout->offset0 * (reference_bits(layout->dtype) / 4);
+
+    footprint_t wanted =
+        corner(layout, selection == SELECT_DATA ? layout->dims : layout->padded_dims, start);
+    if (selection == SELECT_PADDING)
+        wanted = without(wanted, corner(layout, layout->dims, start));
+    footprint_t reached = strstr(launch->kernel, "random") ? random_footprint(launch, selection)
+                          : strstr(launch->kernel, "scan") ? scan_footprint(launch)
+                                                           : boxes_footprint(launch);
+    REQUIRE(origin + reached.first >= start);
+    REQUIRE(origin + reached.end <= at_ptr + (wide_t)reference_bytes(layout) * 2);
     REQUIRE(reached.count == wanted.count);
-    REQUIRE(reached.sum == wanted.sum);
+    REQUIRE(reached.sum + origin * reached.count == wanted.sum);
 }

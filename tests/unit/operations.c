@@ -88,6 +88,34 @@ static ze_result_t count_dirty_padding(const call_t *call)
     return zefill_count_dirty_padding(TARGET, &layout, address(MEMORY), EVENTS);
 }
 
+static ze_result_t fill_random(const call_t *call)
+{
+    zefill_random_t random = {.counter = address(MEMORY)};
+    return zefill_fill_random(TARGET, ZEFILL_F16, bytes_of(call) / 2, &random, EVENTS);
+}
+
+static ze_result_t advance_counter(const call_t *call)
+{
+    /* The counter must be there even to add nothing. */
+    uint64_t *counter = call->empty ? address(MEMORY) : call->ptr;
+    return zefill_advance_counter(call->zefill, call->list, counter, bytes_of(call), EVENTS);
+}
+
+static ze_result_t fill_random_tensor(const call_t *call)
+{
+    zefill_layout_t layout = image(call);
+    return zefill_fill_random_tensor(TARGET, &layout, &(zefill_random_t){0}, EVENTS);
+}
+
+/* Dense, which takes the kernels of a flat fill. */
+static ze_result_t fill_random_shard(const call_t *call)
+{
+    int64_t count = (int64_t)bytes_of(call), whole = 3 * count;
+    zefill_layout_t layout = {
+        .dtype = ZEFILL_U8, .ndims = 1, .dims = {count}, .padded_dims = {count}, .strides = {1}};
+    return zefill_fill_random_shard(TARGET, &layout, &whole, &count, &(zefill_random_t){0}, EVENTS);
+}
+
 call_t call_on(rig_t *rig)
 {
     return (call_t){.zefill = rig->zefill, .list = &rig->list, .ptr = address(MEMORY)};
@@ -108,5 +136,9 @@ const operation_t operations[] = {
     OPERATION(fill_tensor, ZERO_PAD, .launches = 1),
     OPERATION(fill_padding, ZERO_PAD, .launches = 1),
     OPERATION(count_dirty_padding, ZERO_PAD, .launches = 1),
+    OPERATION(fill_random, RANDOM, .launches = 1),
+    OPERATION(advance_counter, RANDOM, .launches = 1),
+    OPERATION(fill_random_tensor, RANDOM_TENSOR, .launches = 1),
+    OPERATION(fill_random_shard, RANDOM_TENSOR, .launches = 1),
     {0},
 };

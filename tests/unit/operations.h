@@ -24,7 +24,6 @@ typedef struct {
     ze_result_t (*append)(const call_t *call);
     uint32_t family; /* ZEFILL_OP_* */
     int launches;
-    bool never_empty;
 } operation_t;
 
 /* It ends with a NULL name. */

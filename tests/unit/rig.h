@@ -11,11 +11,11 @@
 #define MEMORY_BYTES ((size_t)1 << 62)
 
 typedef struct {
-    driver_t driver;
-    context_t context;
-    device_t device;
     list_t list;
     zefill_handle_t zefill;
+    context_t context;
+    device_t device;
+    driver_t driver;
 } rig_t;
 
 /* Sets up stub_arc() with no handle. A test may change it before it opens. */

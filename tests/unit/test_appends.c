@@ -51,8 +51,6 @@ TEST(with_nothing_to_do_nothing_is_launched_or_loaded)
     zefill_layout_t unpadded = tagged(ZEFILL_F16, "nChw16c", DIMS(1, 96, 56, 56));
     for (int events = 0; events < 4; events++) {
         for (const operation_t *op = operations; op->name; op++) {
-            if (op->never_empty)
-                continue;
             call_t call = call_with(events);
             call.empty = true;
             call.ptr = NULL;
@@ -83,7 +81,7 @@ TEST(every_operation_refuses_a_bad_target)
         REFUSE(ptr, address(MEMORY - 8), INVALID_ARGUMENT, "no allocation");
         REFUSE(waits, NULL, INVALID_NULL_POINTER, "wait_count is 2");
         REFUSE(waits, with_null, INVALID_NULL_HANDLE, "waits[1]");
-        if (!op->never_empty)
+        if (strcmp(op->name, "advance_counter") != 0)
             REFUSE(ptr, address(MEMORY + MEMORY_BYTES - 8), INVALID_SIZE, "8 left");
     }
 }
@@ -119,6 +117,25 @@ TEST(bad_arguments_are_named)
     assert_ok(zefill_zero_pad_batch(rig.zefill, &rig.list, NULL, 0, NO_EVENTS));
     append_all();
     assert_string_equal(zefill_last_error(), "tensors is NULL");
+}
+
+TEST(a_counter_is_checked_and_does_not_outlive_its_launch)
+{
+    assert_ok(rig_open(&rig, NULL));
+    zefill_layout_t layout = tagged(ZEFILL_F32, "aB8b", DIMS(3, 3));
+    for (int tensor = 0; tensor < 2; tensor++) {
+#define WITH_COUNTER(at)                                                                           \
+    (random.counter = address(at),                                                                 \
+     tensor ? zefill_fill_random_tensor(TARGET(MEMORY), &layout, &random, NO_EVENTS)               \
+            : zefill_fill_random(TARGET(MEMORY), ZEFILL_F32, 9, &random, NO_EVENTS))
+        zefill_random_t random = {0};
+        assert_refused(WITH_COUNTER(MEMORY + 4), UNSUPPORTED_ALIGNMENT, "random.counter");
+        assert_refused(WITH_COUNTER(8), INVALID_ARGUMENT, "random.counter");
+        assert_ok(WITH_COUNTER(MEMORY + 800));
+        assert_ptr_equal(rig_take_launch(&rig)->pointers[1], random.counter);
+        assert_ok(WITH_COUNTER(0));
+        assert_null(rig_take_launch(&rig)->pointers[1]);
+    }
 }
 
 TEST(a_batch_packs_64_buffers_to_a_launch_and_leaves_no_stale_pointer)
@@ -186,6 +203,7 @@ int main(void)
         UNIT(with_nothing_to_do_nothing_is_launched_or_loaded),
         UNIT(every_operation_refuses_a_bad_target),
         UNIT(bad_arguments_are_named),
+        UNIT(a_counter_is_checked_and_does_not_outlive_its_launch),
         UNIT(a_batch_packs_64_buffers_to_a_launch_and_leaves_no_stale_pointer),
         UNIT(a_batch_launches_only_for_tensors_with_padding),
         UNIT(one_bad_entry_refuses_the_whole_batch),

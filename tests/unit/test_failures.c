@@ -182,6 +182,7 @@ TEST(queries_and_layouts_make_no_call_that_could_fail)
     assert_ok(zefill_layout_view(&layout, &layout, DIMS(1), DIMS(1, 3, 4, 4)));
     assert_true(zefill_layout_has_padding(&layout));
     assert_ok(zefill_encode(&(float){0}, ZEFILL_F32, 1));
+    assert_ok(zefill_fill_random_host(&(float){0}, ZEFILL_F32, 1, &(zefill_random_t){0}));
     assert_int_equal(stub.steps, steps);
 }
 

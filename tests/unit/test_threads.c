@@ -15,7 +15,9 @@ static pthread_barrier_t all_threads;
 
 static void start(int i, device_t *device, void (*during_launch)(void), void *(*work)(void *))
 {
-    workers[i] = (rig_t){.list = {&rig.context, device, during_launch}, .zefill = rig.zefill};
+    workers[i] =
+        (rig_t){.list = {.context = &rig.context, .device = device, .during_launch = during_launch},
+                .zefill = rig.zefill};
     assert_int_equal(pthread_create(&threads[i], NULL, work, &workers[i]), 0);
 }
 

@@ -1,0 +1,51 @@
+/* All that the tests of plans know of the random kernels' arguments. */
+#include <string.h>
+
+#include "footprint.h"
+#include "kernels/random.h"
+
+static digit_t digit_of_run(const struct run *run, bool data, uint64_t dim_bit)
+{
+    return (digit_t){run->extent, run->stride, (data ? run->data : run->padded) - 1, dim_bit};
+}
+
+static footprint_t tiles_footprint(const command_t *launch, bool data)
+{
+    const struct random_tensor_args *args = (const void *)launch->args;
+    uint64_t nibbles = args->source.bits / 4;
+    digit_t digits[SCAN_AXES];
+    wide_t tiles = 1;
+    REQUIRE(args->axis_count <= SCAN_AXES);
+    for (uint32_t i = 0; i < args->axis_count; i++) {
+        const struct scan_axis *axis = &args->axes[i].scan;
+        wide_t extent = axis->extent.value;
+        tiles *= extent;
+        if (i == args->along_axis) {
+            digits[i] = digit_of_run(&args->along, data, ALONG_BITS);
+            /* An item of random_rows loops along its row. */
+            REQUIRE(strstr(launch->kernel, "rows") ||
+                    extent << args->source.log_unit >= args->along.extent);
+        } else if (i == 0 && args->across.stride) {
+            digits[i] = digit_of_run(&args->across, data, ACROSS_BITS);
+            /* A tile stores its whole width or nothing. */
+            REQUIRE(extent * args->width == args->across.extent && axis->stride == args->width);
+            REQUIRE(args->across.padded % args->width == 0);
+        } else {
+            digits[i] = (digit_t){axis->extent.value, axis->stride,
+                                  data ? axis->last_data : axis->last_padded, axis->dim_bit};
+        }
+        digits[i].stride *= nibbles;
+    }
+    REQUIRE(tiles == args->tiles);
+    return digits_footprint(digits, (int)args->axis_count, (wide_t)args->start * nibbles, nibbles);
+}
+
+footprint_t random_footprint(const command_t *launch, selection_t selection)
+{
+    if (launch->args_bytes == sizeof(struct random_tensor_args))
+        return tiles_footprint(launch, selection == SELECT_DATA);
+    REQUIRE(launch->args_bytes == sizeof(struct random_flat_args));
+    const struct random_flat_args *args = (const void *)launch->args;
+    wide_t nibbles = args->source.bits / 4;
+    return digits_footprint(NULL, 0, args->start * nibbles, args->count * nibbles);
+}
