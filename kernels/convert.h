@@ -10,19 +10,16 @@
 #include "philox.h"
 #include "random.h"
 
-/* All ones if `n` is negative. */
-INLINE uint32_t sign_mask(uint32_t n)
-{
-    return (uint32_t)((int32_t)n >> 31);
-}
-
 /* The code of k, in the top bits. The sum doubles a normal value, and puts a subnormal one in the
  * binade below, so that its exponent field differs from the type's by a constant. */
 INLINE uint32_t encode32(const struct encoding *e, uint32_t k)
 {
-    float x = float_abs(nearest_float((int32_t)k)) * e->scale;
+    float x = nearest_float((int32_t)k) * e->scale;
+    if (e->is_f32)
+ return float_bits(x);
+    x = float_abs(x);
     uint32_t bits = float_bits(x + float_max(x, e->least_normal));
-    return bits * e->multiplier + e->addend + (sign_mask(k) & e->negative);
+    return bits * e->multiplier + ((int32_t)k < 0 ? e->negative : e->positive);
 }
 
 INLINE uint64_t encode64(int32_t exponent, uint64_t k, bool nearest)
@@ -48,7 +45,7 @@ INLINE uint32_t floor_to_float(uint32_t k)
 /* The normal quantile of (u + 1/2) / 2^32, times 2^28. */
 INLINE int32_t quantile32(uint32_t u)
 {
-    uint32_t upper = sign_mask(u), tail = (u ^ upper) * 2 + 1, octave = leading_zeros32(tail);
+    uint32_t upper = -(u >> 31), tail = (u ^ upper) * 2 + 1, octave = leading_zeros32(tail);
     tail <<= octave;
     uint32_t row = octave * 8 + (tail >> 28) - 8;
     int32_t t = (int32_t)(tail * 16 + 0x80000000U), z = normal_table32[row][0];
@@ -90,8 +87,9 @@ INLINE uint32_t value32(const struct source *s, uint32_t method, uint32_t u)
 }
 
 /* The value of a draw of 64 or 128 bits, whose top half is `u`. */
-INLINE uint64_t value64(const struct source *s, uint32_t method, uint64_t u, uint64_t low)
+INLINE uint64_t value64(const struct source *s, uint64_t u, uint64_t low)
 {
+    uint32_t method = s->method;
     if (method == METHOD_BERNOULLI64)
         return u >> 32 < s->span ? s->base : 0;
     uint64_t k = s->base + high_u64(u, s->span);
@@ -146,15 +144,15 @@ INLINE struct words eight_values(const struct source *s, struct words u)
     return s->bits == 8 ? (struct words){a.x, b.x, 0, 0} : (struct words){a.x | b.x << 16, 0, 0, 0};
 }
 
-INLINE struct words wide_values(const struct source *s, uint32_t method, struct words u)
+INLINE struct words wide_values(const struct source *s, struct words u)
 {
     /* A loop, so that the long conversions are compiled once. */
-    bool single = method == METHOD_INTEGERS128;
+    bool single = s->method == METHOD_INTEGERS128;
     uint64_t next = join(u.z, u.w), low = single ? join(u.x, u.y) : 0, first = 0, second = 0;
     NO_UNROLL
     for (uint32_t i = single; i < 2; i++) {
         second = first;
-        first = value64(s, method, next, low);
+        first = value64(s, next, low);
         next = join(u.x, u.y);
     }
     return s->bits == 64 ? words_of(first, second)
@@ -167,13 +165,14 @@ INLINE uint64_t make_finite(const struct finite *f, uint64_t codes)
     return codes ^ (((codes & f->rest) + f->carry) & codes & f->top);
 }
 
-INLINE struct words convert(const struct source *s, uint32_t method, struct words u)
+INLINE struct words convert(const struct source *s, struct words u)
 {
-    switch (method) {
+    switch (s->method) {
+    case METHOD_BITS:
+        return u;
     case METHOD_MASK:
-        return s->finite.top ? words_of(make_finite(&s->finite, join(u.x, u.y)),
-                                        make_finite(&s->finite, join(u.z, u.w)))
-                             : u;
+        return words_of(make_finite(&s->finite, join(u.x, u.y)),
+                        make_finite(&s->finite, join(u.z, u.w)));
     case METHOD_UNIFORM16:
         return eight_values(s, u);
     case METHOD_UNIFORM32:
@@ -185,18 +184,16 @@ INLINE struct words convert(const struct source *s, uint32_t method, struct word
     case METHOD_BERNOULLI32:
         return four_values(s, METHOD_BERNOULLI32, u);
     default:
-        return wide_values(s, method, u);
+        /* The test lets a kernel for narrow types leave these methods out. */
+        return s->bits >= 32 ? wide_values(s, u) : u;
     }
 }
 
-/* The values of `count` elements, at most a unit, from stream index `index` on. `method` is the
- * source's: a kernel that passes a constant holds that method alone. */
-INLINE struct words unit_values(const struct source *s, uint32_t method, uint64_t index,
-                                uint32_t count)
+/* The values of `count` elements, at most a unit, from stream index `index` on. */
+INLINE struct words unit_values(const struct source *s, uint64_t index, uint32_t count)
 {
-    struct words v = convert(s, method, draw(s->seed, s->subsequence, s->log_unit, index, count));
-    uint32_t keep = method == METHOD_UNIFORM16 ? ~0U : s->keep;
-    return (struct words){v.x & keep, v.y & keep, v.z & keep, v.w & keep};
+    struct words v = convert(s, draw(s->seed, s->subsequence, s->log_unit, index, count));
+    return (struct words){v.x & s->keep, v.y & s->keep, v.z & s->keep, v.w & s->keep};
 }
 
 #endif

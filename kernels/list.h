@@ -36,7 +36,8 @@
     X(random_bits, random)                                                                         \
     X(random_uniform16, random)                                                                    \
     X(random_uniform32, random)                                                                    \
-    X(random_normal32, random)                                                                     \
+    X(random_normal16, random) \
+ X(random_normal32, random)                                                                     \
     X(random_any, random)                                                                          \
     X(advance_counter, random)                                                                     \
     X(random_rows, random_tensor)                                                                  \

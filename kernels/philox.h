@@ -26,6 +26,7 @@ INLINE struct words philox(uint64_t seed, uint64_t subsequence, uint64_t block)
     uint32_t key0 = (uint32_t)seed, key1 = (uint32_t)(seed >> 32);
     UNROLL
     for (uint32_t i = 0; i < 10; i++) {
+        /* One wide product: on Intel GPUs, mul_hi and a low product cost twice as much. */
         uint64_t a = (uint64_t)s.x * 0xD2511F53U, b = (uint64_t)s.z * 0xCD9E8D57U;
         s = (struct words){(uint32_t)(b >> 32) ^ s.y ^ key0, (uint32_t)b,
                            (uint32_t)(a >> 32) ^ s.w ^ key1, (uint32_t)a};
@@ -33,6 +34,13 @@ INLINE struct words philox(uint64_t seed, uint64_t subsequence, uint64_t block)
         key1 += 0xBB67AE85U;
     }
     return s;
+}
+
+/* The 32 bits that start `shift` bits into `low`. Intel GPUs without 64-bit integers would branch
+ * for a shift of both words as one. */
+INLINE uint32_t straddle(uint32_t low, uint32_t high, uint32_t shift)
+{
+    return low >> shift | high * 2 << (31 - shift);
 }
 
 /* The 128 bits that start `shift` bits into `a` and go on in `b`. `shift` is below 128. */
@@ -48,8 +56,14 @@ INLINE struct words funnel(struct words a, struct words b, uint32_t shift)
         b.x = b.y;
     }
     shift %= 32;
-    return (struct words){(uint32_t)(join(a.x, a.y) >> shift), (uint32_t)(join(a.y, a.z) >> shift),
-                          (uint32_t)(join(a.z, a.w) >> shift), (uint32_t)(join(a.w, b.x) >> shift)};
+    return (struct words){straddle(a.x, a.y, shift), straddle(a.y, a.z, shift),
+                          straddle(a.z, a.w, shift), straddle(a.w, b.x, shift)};
+}
+
+INLINE uint64_t block_index(uint64_t index, uint32_t log_unit)
+{
+    uint32_t high = (uint32_t)(index >> 32);
+    return join(straddle((uint32_t)index, high, log_unit), high >> log_unit);
 }
 
 /* The draws of `count` elements from element `index` on, where a block holds 2^`log_unit` draws.
@@ -58,11 +72,11 @@ INLINE struct words draw(uint64_t seed, uint64_t subsequence, uint32_t log_unit,
                          uint32_t count)
 {
     uint32_t unit = 1U << log_unit, skipped = (uint32_t)index & (unit - 1);
-    struct words first = philox(seed, subsequence, index >> log_unit), second = first;
+    struct words first = philox(seed, subsequence, block_index(index, log_unit)), second = first;
     if (!skipped)
         return first;
     if (skipped + count > unit)
-        second = philox(seed, subsequence, (index + unit) >> log_unit);
+        second = philox(seed, subsequence, block_index(index + unit, log_unit));
     return funnel(first, second, skipped << (7 - log_unit));
 }
 

@@ -9,7 +9,8 @@
 
 /* How a draw becomes a value. The number is the bits in a draw. */
 enum method {
-    METHOD_MASK, /* a draw is as wide as its element */
+    METHOD_BITS, /* here and in the next, a draw is as wide as its element */
+    METHOD_MASK,
     METHOD_UNIFORM16,
     METHOD_UNIFORM32,
     METHOD_NORMAL32,
@@ -25,11 +26,13 @@ enum method {
 /* Turns k * 2^exponent into a float type. f64 needs the exponent alone. */
 struct encoding {
     int32_t exponent;
+uint32_t is_f32; /* k * scale is the value, and the fields below are not needed */
     float scale;         /* 0 for an integer type */
     float least_normal;  /* as scaled; 0 where no value can be subnormal */
     uint32_t multiplier; /* moves an f32's exponent field to where the type has it */
-    uint32_t addend;     /* corrects the exponent's bias, and rounds */
-    uint32_t negative;   /* what a negative value adds to that: the sign, and rounding down */
+    uint32_t positive;   /* an addend that corrects the exponent's bias, and rounds */
+    uint32_t negative;   /* the same for a negative k, with the sign */
+uint32_t unused;
 };
 
 /* Each field is an element's, repeated over 64 bits. An element is a NaN or an infinity if it has
@@ -53,14 +56,14 @@ struct source {
     struct finite finite;
     struct encoding encoding;
 };
-_Static_assert(sizeof(struct source) == 112, "the host and the device agree");
+_Static_assert(sizeof(struct source) == 120, "the host and the device agree");
 
 struct random_flat_args {
     struct source source;
     uint64_t start;
     uint64_t count;
 };
-_Static_assert(sizeof(struct random_flat_args) == 128, "the host and the device agree");
+_Static_assert(sizeof(struct random_flat_args) == 136, "the host and the device agree");
 
 /* A tensor is cut into tiles. A tile has up to TILE_UNITS units that lie along the axis on which
  * logical indices are consecutive. If that axis is contiguous in memory, they are in one row.
@@ -97,6 +100,6 @@ struct random_tensor_args {
     struct run along, across;
     struct tile_axis axes[SCAN_AXES];
 };
-_Static_assert(sizeof(struct random_tensor_args) == 1568, "the host and the device agree");
+_Static_assert(sizeof(struct random_tensor_args) == 1576, "the host and the device agree");
 
 #endif

@@ -80,11 +80,11 @@ INLINE uint low_bits(uint word, int bits)
 }
 
 /* The values of `count` elements, and zeros after them. */
-INLINE struct words data_values(const struct source *source, uint method, ulong index, uint count)
+INLINE struct words data_values(const struct source *source, ulong index, uint count)
 {
     if (!count)
         return (struct words){0, 0, 0, 0};
-    struct words v = unit_values(source, method, index, count);
+    struct words v = unit_values(source, index, count);
     if (count >> source->log_unit)
         return v;
     int bits = (int)(count * source->bits);
@@ -101,16 +101,16 @@ __kernel void random_rows(__global uchar *ptr, __global const ulong *counter,
     const struct source *source = &args.source;
     uint unit = 1U << source->log_unit, nibbles = source->bits / 4;
     ulong first = first_index(source, counter);
-    ulong step = args.axes[0].scan.extent.value << source->log_unit;
+    ulong step = args.axes[0].scan.extent.value * unit;
     for (ulong i = item_index(); i < args.tiles; i += item_count()) {
         struct tile tile = find_tile(axes, &args, i);
         uint lead = (uint)tile.place & (unit - 1);
         NO_UNROLL
-        for (ulong at = tile.along << source->log_unit; at < lead + tile.length; at += step) {
+        for (ulong at = tile.along * unit; at < lead + tile.length; at += step) {
             ulong x = at ? at - lead : 0;
             uint count = before(tile.length, x, at ? unit : unit - lead);
-            struct words v = data_values(source, source->method, first + tile.logical + x,
-                                         before(tile.data, x, count));
+            struct words v =
+                data_values(source, first + tile.logical + x, before(tile.data, x, count));
             ulong place = (tile.place + x) * nibbles;
             if (count == unit)
                 store_aligned(origin(ptr) + place / 2, v, unit * nibbles);
@@ -156,7 +156,7 @@ __kernel void random_tiles(__global uchar *ptr, __global const ulong *counter,
     ulong first = first_index(source, counter);
     for (ulong i = item_index(); i < args.tiles; i += item_count()) {
         struct tile tile = find_tile(axes, &args, i);
-        ulong x = tile.along << source->log_unit;
+        ulong x = tile.along * unit;
         uint count = before(tile.length, x, unit), data = before(tile.data, x, unit);
         if (!count)
             continue;
@@ -167,7 +167,7 @@ __kernel void random_tiles(__global uchar *ptr, __global const ulong *counter,
         for (; rows; rows--) {
             index -= args.across.logical;
             d = c, c = b, b = a;
-            a = data_values(source, source->method, index, data);
+            a = data_values(source, index, data);
         }
         store_columns(origin(ptr) + (tile.place + x * args.along.stride) * nibbles / 2,
                       args.along.stride * nibbles / 2, count, source->bits,
@@ -182,7 +182,9 @@ __kernel void random_nibbles(__global uchar *ptr, __global const ulong *counter,
 {
     __local struct tile_axis axes[SCAN_AXES];
     load_tile_axes(axes, &args);
-    ulong first = first_index(&args.source, counter);
+    struct source source = args.source;
+    source.bits = 4;
+    ulong first = first_index(&source, counter);
     for (ulong i = item_index(); i < args.tiles; i += item_count()) {
         struct tile tile = find_tile(axes, &args, i);
         ulong neighbour = tile.place & 1 ? i - 1 : i + 1;
@@ -192,8 +194,7 @@ __kernel void random_nibbles(__global uchar *ptr, __global const ulong *counter,
             continue;
         NO_UNROLL
         for (uint j = 0; j <= paired; j++, tile = other) {
-            struct words v = data_values(&args.source, args.source.method, first + tile.logical,
-                                         (uint)tile.data);
+            struct words v = data_values(&source, first + tile.logical, tile.data != 0);
             store_nibble(origin(ptr), tile.place, v.x);
         }
     }

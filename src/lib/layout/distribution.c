@@ -62,14 +62,15 @@ static void set_encoding(struct source *out, const struct dtype *type, int grid,
     if (is_e8m0(type)) {
         rebias = (uint32_t)(grid - 1) << 23;
     } else if (type->exponent_bits == 8 && grid >= -125) {
-        e->scale = power_of_two(grid - 1);
+        e->is_f32 = type->mantissa_bits == 23;
+e->scale = power_of_two(e->is_f32 ? grid : grid - 1);
     } else {
         e->least_normal = power_of_two(least_exponent(type) - grid);
         rebias = -((uint32_t)(least_exponent(type) - grid + 127) << 23);
     }
     e->multiplier = 1U << (9 - type->is_signed - type->exponent_bits);
-    e->addend = rebias * e->multiplier + (nearest ? (dropped + 1) / 2 : 0);
-    e->negative = 0x80000000U + (nearest ? 0 : dropped);
+    e->positive = rebias * e->multiplier + (nearest ? (dropped + 1) / 2 : 0);
+    e->negative = e->positive + 0x80000000U + (nearest ? 0 : dropped);
     if (type->bits == 32)
         out->keep = ~dropped;
 }
@@ -181,15 +182,14 @@ static ze_result_t make_bernoulli(struct source *out, const struct dtype *type, 
     return ZE_RESULT_SUCCESS;
 }
 
-static struct finite finite_masks(const struct dtype *type)
+static void make_finite_masks(struct source *out, const struct dtype *type)
 {
-    if (!type->has_nan)
-        return (struct finite){0};
     int end = type->bits - type->is_signed;
     uint64_t each = UINT64_MAX / (UINT64_MAX >> (64 - type->bits));
     uint64_t top = each << (end - 1);
     uint64_t carry = type->has_infinity ? each << (end - type->exponent_bits) : each;
-    return (struct finite){top, top - carry, carry};
+    out->finite = (struct finite){top, top - carry, carry};
+    out->method = METHOD_MASK;
 }
 
 static ze_result_t check_unused(const zefill_random_t *random)
@@ -231,7 +231,7 @@ ze_result_t zf_make_source(struct source *out, zefill_dtype_t dtype, const zefil
                            .offset = random->offset,
                            .bits = type->bits,
                            .keep = UINT32_MAX};
-    set_method(out, METHOD_MASK, type->bits);
+    set_method(out, METHOD_BITS, type->bits);
     switch (random->distribution) {
     case ZEFILL_DEFAULT:
         if (type->exponent_bits)
@@ -242,7 +242,8 @@ ze_result_t zf_make_source(struct source *out, zefill_dtype_t dtype, const zefil
     case ZEFILL_BITS:
         break;
     case ZEFILL_FINITE:
-        out->finite = finite_masks(type);
+        if (type->has_nan)
+            make_finite_masks(out, type);
         break;
     case ZEFILL_UNIFORM:
         return make_uniform(out, type, random->low, random->high);
