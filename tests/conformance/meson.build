@@ -28,9 +28,14 @@ conformance = executable('zefill-conformance',
 
 executable('zefill-random-feed', 'random_feed.c', dependencies: zefill_dep)
 
-test('Intel GPU', conformance, args: '--hardware', suite: 'hardware', timeout: 900)
-test('Intel GPU, huge', conformance, args: ['--hardware', 'huge'], suite: 'hardware',
-  is_parallel: false, timeout: 900)
+if get_option('b_sanitize') == 'none'
+  test('Intel GPU', conformance, args: '--hardware', suite: 'hardware', timeout: 900)
+  test('Intel GPU, huge', conformance, args: ['--hardware', 'huge'], suite: 'hardware',
+    is_parallel: false, timeout: 900)
+else
+  test('Intel GPU', python, suite: 'hardware',
+    args: ['-c', 'print("the Intel driver uses RTLD_DEEPBIND, which sanitizers refuse"); exit(77)'])
+endif
 
 if not emulator_found
   test('conformance', python, suite: 'conformance',

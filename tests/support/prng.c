@@ -13,7 +13,8 @@ uint64_t prng_next(prng_t *prng)
 
 int64_t prng_range(prng_t *prng, int64_t low, int64_t high)
 {
-    return low + (int64_t)(prng_next(prng) % (uint64_t)(high - low + 1));
+    uint64_t count = (uint64_t)high - (uint64_t)low + 1, draw = prng_next(prng);
+    return (int64_t)((uint64_t)low + (count ? draw % count : draw));
 }
 
 bool prng_one_in(prng_t *prng, int n)
