@@ -1,3 +1,22 @@
-if features['examples'].allowed()
-  subdir('int8_matmul')
+if not features['examples'].allowed()
+  subdir_done()
 endif
+
+examples = {}
+foreach name : ['minimal', 'recorded_list']
+  examples += {name: executable(name, name + '.c', dependencies: zefill_dep)}
+endforeach
+
+mpi_dep = dependency('mpi', language: 'c', include_type: 'system', required: false)
+examples += {'mpi_shards': mpi_dep.found() ? executable('mpi_shards', 'mpi_shards.c',
+  dependencies: [zefill_dep, mpi_dep]) : []}
+
+if get_variable('test_devices', {}) != {}
+  foreach name, program : examples
+    test(name, python, args: [files('../tests/adoption/test_examples.py'), 'Examples.test_' + name],
+      env: test_devices['pocl'] + {'EXAMPLES': meson.current_build_dir()},
+      depends: [program, emulator_lib], suite: 'examples', timeout: 300)
+  endforeach
+endif
+
+subdir('int8_matmul')

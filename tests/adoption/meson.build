@@ -25,7 +25,7 @@ if get_option('runtimes') != ''
     c_args: [adapter_args, '-isystem', dnnl3 / 'include'],
     dependencies: [adapter_deps, cc.find_library('dnnl', dirs: dnnl3 / 'lib')],
     # It needs the newer libstdc++ beside it, which must win over the one that the loader asks for.
-    link_args: ['-Wl,--disable-new-dtags', '-Wl,-rpath-link,' + dnnl3 / 'lib'])}
+    link_args: ['-Wl,--disable-new-dtags', '-Wl,--allow-shlib-undefined'])}
   dnnl_includes += '-isystem "@0@/include"'.format(dnnl3)
 endif
 
@@ -55,6 +55,13 @@ foreach kind, built : libraries
 endforeach
 test('interface', python, args: files('test_interface.py'), env: interface_env,
   depends: interface_needs, suite: quick_suites, timeout: 300)
+
+# The client on the build tree, which tells a fault of a route from a fault of the library.
+adoption_client = executable('client', 'client/client.c', dependencies: zefill_dep)
+if emulator_found
+  test('client', adoption_client, env: test_devices['pocl'], depends: emulator_lib,
+    suite: 'adoption', timeout: 300)
+endif
 
 foreach route : ['Tarball', 'Debian', 'Subproject', 'Wraps']
   if emulator_found
