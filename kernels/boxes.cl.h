@@ -17,7 +17,7 @@ INLINE __global uchar *origin(__global const uchar *ptr)
     return (__global uchar *)ptr - (uint)(size_t)ptr % ORIGIN_ALIGNMENT;
 }
 
-INLINE struct piece find_in_box(__global const uchar *base, const struct box *box)
+INLINE struct piece find_piece(__global const uchar *base, const struct box *box)
 {
     uint item = item_index() - box->first_team * TEAM;
     uint rest = divide(item, box->lanes);
@@ -26,38 +26,46 @@ INLINE struct piece find_in_box(__global const uchar *base, const struct box *bo
     ulong start = box->start;
     UNROLL
     for (uint i = 0; i < BOX_AXES; i++) {
-        if (i < box->axis_count) {
-            uint next = divide(rest, box->extents[i]);
-            uint index = rest - next * box->extents[i].value;
-            start += index * box->strides[i];
-            walked = i == box->walked ? index : walked;
-            rest = next;
-        }
+        if (i >= box->axis_count)
+            break;
+        uint next = divide(rest, box->extents[i]);
+        uint index = rest - next * box->extents[i].value;
+        start += index * box->strides[i];
+        walked = i == box->walked ? index : walked;
+        rest = next;
     }
-
-    if (item >= box->items)
+    if (rest)
         return (struct piece){0};
-    uint steps = box->steps + (walked < box->longer);
-    if (box->flags & BOX_PREFETCH) {
+
+    uint steps = box->steps, shift = box->width_log2, stretch = walked >> shift;
+    start += stretch * (steps - 1) * box->step * 2;
+    if (stretch == box->stretches)
+        steps = (box->leftover + (~walked & ((1U << shift) - 1))) >> shift;
+
+    /* A store to a part of a sector makes the cache fetch the rest, and few such stores can be
+     * under way at once. The lanes of a run share out its steps. */
+    uint flags = box->flags;
+    if (flags & (BOX_PREFETCH_START | BOX_PREFETCH_END)) {
+        ulong edge = start + (flags & BOX_PREFETCH_END ? box->run - 1 : 0);
         NO_UNROLL
         for (uint i = lane; i < steps; i += box->lanes.value)
-            prefetch(base + start / 2 + i * box->step, 1);
+            prefetch(base + edge / 2 + i * box->step, 1);
     }
 
     uint unit = box->unit;
-    uint lead = (uint)start & ((box->flags & BOX_LONG ? BOX_LINE : unit) - 1);
+    uint lead = (uint)start & ((flags & BOX_LONG ? BOX_LINE : unit) - 1);
     uint from = max(lane * unit, lead);
     uint to = min(lane * unit + unit, lead + box->run);
     return (struct piece){start - lead + from, box->step, from < to ? to - from : 0, steps};
 }
 
 /* A run-time index would copy the arguments to private memory, so each box has its own branch. */
-INLINE struct piece find_piece(__global const uchar *base, const struct boxes_args *args)
+INLINE struct piece find_among(__global const uchar *base, const struct boxes_args *args)
 {
     uint team = team_index();
 #define BRANCH(i)                                                                                  \
     if (team < args->boxes[(i) + 1].first_team)                                                    \
-    return find_in_box(base, &args->boxes[i])
+    return find_piece(base, &args->boxes[i])
     BRANCH(0);
     BRANCH(1);
     BRANCH(2);
@@ -65,7 +73,7 @@ INLINE struct piece find_piece(__global const uchar *base, const struct boxes_ar
     BRANCH(4);
     BRANCH(5);
     BRANCH(6);
-    return find_in_box(base, &args->boxes[7]);
+    return find_piece(base, &args->boxes[7]);
 }
 
 /* Runs `statement` with `q` at each of `steps` places. */
@@ -100,16 +108,17 @@ INLINE void store_piece(__global uchar *base, struct piece piece, ulong value)
         uint fits = (uint)piece.place | 0x80000000U >> clz(piece.length);
         uint size = fits & -fits;
         __global uchar *p = base + piece.place / 2;
-        if (size == 32) {
+        /* Tests of bits, since tests of equality become a jump table, which costs a cache miss. */
+        if (size & 32) {
             uint4 words = in_lanes(as_uint2(value).xyxy, piece.steps);
             WALK(p, piece.steps, piece.step, *(__global uint4 *)q = words);
-        } else if (size == 16) {
+        } else if (size & 16) {
             WALK(p, piece.steps, piece.step, *(__global ulong *)q = value);
-        } else if (size == 8) {
+        } else if (size & 8) {
             WALK(p, piece.steps, piece.step, *(__global uint *)q = (uint)value);
-        } else if (size == 4) {
+        } else if (size & 4) {
             WALK(p, piece.steps, piece.step, *(__global ushort *)q = (ushort)value);
-        } else if (size == 2) {
+        } else if (size & 2) {
             WALK(p, piece.steps, piece.step, *q = (uchar)value);
         } else {
             uint mask = piece.place & 1 ? 0xf0 : 0x0f;
@@ -118,6 +127,16 @@ INLINE void store_piece(__global uchar *base, struct piece piece, ulong value)
         piece.place += size;
         piece.length -= size;
     }
+}
+
+INLINE void store_box(__global uchar *ptr, const struct box_args *args)
+{
+    store_piece(origin(ptr), find_piece(origin(ptr), &args->box), args->value);
+}
+
+INLINE void store_boxes(__global uchar *ptr, const struct boxes_args *args)
+{
+    store_piece(origin(ptr), find_among(origin(ptr), args), args->value);
 }
 
 #endif

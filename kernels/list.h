@@ -28,10 +28,12 @@
     X(fill_pattern, fill)                                                                          \
     X(zero_batch, fill)                                                                            \
     X(fill_chunks_block, fill_block)                                                               \
+    X(fill_box, tensor)                                                                            \
     X(fill_boxes, tensor)                                                                          \
     X(count_boxes, tensor)                                                                         \
     X(fill_scan, tensor)                                                                           \
     X(count_scan, tensor)                                                                          \
+    X(fill_box_block, tensor_block)                                                                \
     X(fill_boxes_block, tensor_block)                                                              \
     X(random_bits, random)                                                                         \
     X(random_uniform16, random)                                                                    \

@@ -2,9 +2,14 @@
 #include "boxes.cl.h"
 #include "scan.cl.h"
 
+__kernel void fill_box(__global uchar *ptr, struct box_args args)
+{
+    store_box(ptr, &args);
+}
+
 __kernel void fill_boxes(__global uchar *ptr, struct boxes_args args)
 {
-    store_piece(origin(ptr), find_piece(origin(ptr), &args), args.value);
+    store_boxes(ptr, &args);
 }
 
 __kernel void fill_scan(__global uchar *ptr, struct scan_args args)
@@ -53,7 +58,7 @@ INLINE void add_count(__global uint *count, __local uint *sum, uint dirty)
 __kernel void count_boxes(__global const uchar *ptr, __global uint *count, struct boxes_args args)
 {
     __local uint sum;
-    struct piece piece = find_piece(origin(ptr), &args);
+    struct piece piece = find_among(origin(ptr), &args);
     uint nibbles = (uint)args.value, dirty = 0;
     NO_UNROLL
     for (uint at = 0; at < piece.length; at += nibbles) {

@@ -14,27 +14,32 @@
 
 /* A box is a grid of equally long runs of contiguous memory. An item is one lane of a run: it takes
  * what the run has of one aligned unit. It then takes the same piece of further runs along one
- * axis, by steps that keep the alignment, so its loop only adds and stores. */
+ * axis, by steps that keep the alignment, so its loop only adds and stores.
+ *
+ * That axis is cut into stretches of `steps` steps of 2^width_log2 runs. An item stays inside one
+ * stretch, and so inside a few pages. */
 struct box {
     uint64_t start;
     uint64_t step; /* in bytes */
     uint64_t strides[BOX_AXES];
-    struct divisor extents[BOX_AXES]; /* in items, so on the walked axis one step's worth */
+    struct divisor extents[BOX_AXES]; /* in items, so on the walked axis a step for each stretch */
     struct divisor lanes;
     uint32_t run;
     uint32_t first_team;
-    uint32_t items;
-    uint32_t steps;
-    uint32_t longer; /* items below this index on the walked axis take one step more */
-    uint8_t unit;    /* 2 to 32 */
+    uint32_t stretches; /* the whole ones */
+    uint32_t leftover;  /* the runs after them */
+    uint16_t steps;
+    uint8_t width_log2;
+    uint8_t unit; /* 2 to 32 */
     uint8_t axis_count;
     uint8_t walked; /* the axis */
-    uint8_t flags;
+    uint16_t flags;
 };
 
 enum {
-    BOX_LONG = 1,    /* lane 0 is at the start of the run's first BOX_LINE, not of its first unit */
-    BOX_PREFETCH = 2 /* ask the cache for the start of each run before storing to it */
+    BOX_LONG = 1, /* lane 0 is at the start of the run's first BOX_LINE, not of its first unit */
+    BOX_PREFETCH_START = 2, /* ask the cache for that end of each run before storing to it */
+    BOX_PREFETCH_END = 4
 };
 
 #define BOX_LINE 256U
@@ -44,6 +49,14 @@ struct boxes_args {
     struct box boxes[MAX_BOXES];
 };
 _Static_assert(sizeof(struct boxes_args) == 904, "the host and the device agree");
+
+/* The start of struct boxes_args. Most layouts have one box, and with these arguments a launch
+ * starts sooner: the host copies them, and each Intel thread loads them. */
+struct box_args {
+    uint64_t value;
+    struct box box;
+};
+_Static_assert(sizeof(struct box_args) == 120, "the host and the device agree");
 
 #define SCAN_AXES 24
 
