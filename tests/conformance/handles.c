@@ -135,8 +135,7 @@ static void contexts_come_and_go(void **state)
 static void two_devices_in_turn(void **state)
 {
     ze_device_handle_t devices[2];
-    uint32_t count = COUNT_OF(devices);
-    ASSERT_OK(zeDeviceGet(usual.driver, &count, devices));
+    uint32_t count = list_devices(usual.driver, devices, COUNT_OF(devices));
     test_device_t both[2];
     for (uint32_t i = 0; i < 2; i++) {
         gpu_open_on(usual.driver, devices[i % count], NULL);

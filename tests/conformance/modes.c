@@ -6,7 +6,7 @@ static bool device_has(zefill_mode_t mode)
 {
     uint32_t width = mode.simd_width ? mode.simd_width : mode.dpas ? gpu.info.dpas_width : 16;
     return (gpu.info.simd_widths & width) && mode.registers <= gpu.info.max_registers &&
-           (!mode.dpas || width == gpu.info.dpas_width);
+           (!mode.dpas || (gpu.info.dpas_width && width >= gpu.info.dpas_width));
 }
 
 static void check_refused(zefill_mode_t mode)

@@ -22,6 +22,16 @@ void assert_ok(ze_result_t result, const char *call, const char *file, int line)
     _fail(file, line);
 }
 
+/* Intel's driver 22.43 does not lower a count that is too high, so the count is asked for first. */
+uint32_t list_devices(ze_driver_handle_t driver, ze_device_handle_t *devices, uint32_t capacity)
+{
+    uint32_t count = 0;
+    ASSERT_OK(zeDeviceGet(driver, &count, NULL));
+    count = count < capacity ? count : capacity;
+    ASSERT_OK(zeDeviceGet(driver, &count, devices));
+    return count;
+}
+
 static void describe(ze_driver_handle_t driver, ze_device_handle_t device)
 {
     gpu = (test_device_t){.driver = driver, .device = device};
@@ -44,8 +54,7 @@ static bool find_device(bool intel_only)
     ASSERT_OK(zeDriverGet(&driver_count, drivers));
     for (uint32_t i = 0; i < driver_count; i++) {
         ze_device_handle_t devices[MAX_FOUND];
-        uint32_t device_count = MAX_FOUND;
-        ASSERT_OK(zeDeviceGet(drivers[i], &device_count, devices));
+        uint32_t device_count = list_devices(drivers[i], devices, MAX_FOUND);
         for (uint32_t j = 0; j < device_count; j++) {
             describe(drivers[i], devices[j]);
             if (gpu.is_hardware || !intel_only)

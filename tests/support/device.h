@@ -44,6 +44,9 @@ void gpu_open_on(ze_driver_handle_t driver, ze_device_handle_t device,
                  const zefill_options_t *options);
 void gpu_close(void);
 
+/* Returns how many of the driver's devices it wrote. */
+uint32_t list_devices(ze_driver_handle_t driver, ze_device_handle_t *devices, uint32_t capacity);
+
 /* Regular lists are not in order: separate dependent commands with list_barrier(). */
 ze_command_list_handle_t list_new(void);
 ze_command_list_handle_t list_new_immediate(ze_command_queue_mode_t mode);
