@@ -52,6 +52,11 @@ static bool has_relaxed_limits(const void *chain)
 /* Gives a record its memory. */
 static bool back(struct allocation *record, size_t alignment)
 {
+    /* A staged allocation has two addresses. Programs plan a kernel's stores by the low bits of
+     * the one that they see, so the two must agree in those. */
+    const bool staged = record->type != ZE_MEMORY_TYPE_DEVICE && backend.staged;
+    if (staged && alignment < (size_t)getpagesize())
+        alignment = getpagesize();
     size_t slack = alignment - SVM_ALIGNMENT;
     if (record->size > SIZE_MAX - slack)
         return false;
@@ -62,7 +67,7 @@ static bool back(struct allocation *record, size_t alignment)
     if (!record->svm)
         return false;
     record->base = record->on_device = (char *)record->svm + (-(uintptr_t)record->svm & slack);
-    if (record->type == ZE_MEMORY_TYPE_DEVICE || !backend.staged)
+    if (!staged)
         return true;
     void *host = NULL;
     bool allocated = posix_memalign(&host, alignment, record->size) == 0;

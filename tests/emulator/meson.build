@@ -9,7 +9,10 @@ if not emulator_found
 endif
 
 runtimes = get_option('runtimes')
-on_emulator = {'ZE_ENABLE_ALT_DRIVERS': emulator_lib.full_path()}
+on_emulator = {
+  'ZE_ENABLE_ALT_DRIVERS': emulator_lib.full_path(),
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+}
 validation = {'ZE_ENABLE_VALIDATION_LAYER': '1', 'ZE_ENABLE_PARAMETER_VALIDATION': '1'}
 
 system_pocl = '/etc/OpenCL/vendors/pocl.icd'
@@ -26,8 +29,7 @@ if runtimes != ''
       'OCL_ICD_VENDORS': runtimes / 'intel/etc/OpenCL/vendors',
       # The loader brings in libstdc++ first, and this runtime needs a newer one than Debian's.
       'LD_LIBRARY_PATH': runtimes / 'intel/lib',
-      # It leaks, and TSan cannot see its own locks.
-      'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'leaks.supp',
+      # TSan cannot see its own locks.
       'TSAN_OPTIONS': 'ignore_noninstrumented_modules=1',
     },
     'pocl7': on_emulator + {'OCL_ICD_VENDORS': runtimes / 'pocl/etc/OpenCL/vendors'},

@@ -164,6 +164,23 @@ static void pointers_may_be_null_or_share_an_allocation(void **state)
     OK(zeMemFree(client.context, out));
 }
 
+static void a_kernel_sees_the_alignment_that_the_host_sees(void **state)
+{
+    ze_kernel_handle_t kernel = new_kernel(client.module, "subtract");
+    uint64_t *outs[16];
+    for (int i = 0; i < 16; i++) {
+        outs[i] = new_memory(i % 2 ? ZE_MEMORY_TYPE_HOST : ZE_MEMORY_TYPE_SHARED, 8 + 100 * i);
+        set_pointer(kernel, 0, outs[i]);
+        set_pointer(kernel, 1, outs[i]);
+        set_pointer(kernel, 2, NULL);
+        launch(kernel, &one_group);
+        assert_int_equal(*outs[i] % 4096, (uintptr_t)outs[i] % 4096);
+    }
+    OK(zeKernelDestroy(kernel));
+    for (int i = 0; i < 16; i++)
+        OK(zeMemFree(client.context, outs[i]));
+}
+
 /* Runs a kernel that takes one pointer, in a group of 16, and returns the 16 words there. */
 static void run_module(const ze_module_desc_t *desc, const char *name, uint32_t out[16])
 {
@@ -223,6 +240,7 @@ int main(void)
         cmocka_unit_test(a_large_struct_is_passed_by_value),
         cmocka_unit_test(local_memory_is_an_argument_without_a_value),
         cmocka_unit_test(pointers_may_be_null_or_share_an_allocation),
+        cmocka_unit_test(a_kernel_sees_the_alignment_that_the_host_sees),
         cmocka_unit_test(specialisation_constants_apply),
         cmocka_unit_test(block_writes_work_exactly_where_size_16_is_listed),
     };
