@@ -22,6 +22,9 @@ LANGUAGE = "-cl-std=CL1.2"
 FIRST_XE, XE_HP, PVC, PVC_VG, XE2 = (12, 0), (12, 50), (12, 60), (12, 61), (20, 0)
 METEOR_LAKE = ((12, 70), (12, 71))  # and every Arrow Lake but H
 
+# Development vehicles, families and steppings. A product's own name stands for its last stepping.
+NO_PRODUCT = r"sdv|^xe|-[a-c]\d"
+
 OP_ENTRY_POINT, OP_VARIABLE, OP_DECORATE = 15, 59, 71
 INPUT = 1
 NO_WRAP_DECORATIONS = (4469, 4470)
@@ -63,23 +66,22 @@ def features(version: tuple[int, ...]) -> list[str]:
 
 
 def targets(args: argparse.Namespace) -> None:
-    """Prints the Xe devices to compile for, one name for each IP version, with their features."""
+    """Prints the Xe devices to compile for, one for each IP version: name, version, features."""
     # Some versions of ocloc exit with an error after printing their help.
     usage = subprocess.run([args.ocloc, "compile", "--help"], capture_output=True, check=False)
     listed = re.search(r"<device_type> can be: (.*)", usage.stdout.decode())
     known = re.findall(r"[\w-]+(?=,)", listed[1]) if listed else []
     chosen: dict[tuple[int, ...], str] = {}
-    for name in args.names or known:
+    for name in args.names or filter(lambda name: not re.search(NO_PRODUCT, name), known):
         version = ip_version(args.ocloc, name)
         if args.names and not version:
             sys.exit(f"ocloc knows no single device named '{name}'")
-        # Software development vehicles and family names are no products.
-        if version and (args.names or version >= FIRST_XE and not re.search("sdv|^xe", name)):
+        if version and (args.names or version >= FIRST_XE):
             chosen.setdefault(version, name)
     if not chosen:
         sys.exit("ocloc lists no Xe device")
     for version, name in chosen.items():
-        print(name, *features(version), sep=",")
+        print(name, ".".join(map(str, version)), *features(version), sep=",")
 
 
 def sources(source: Path) -> set[Path]:
@@ -125,10 +127,11 @@ def spirv(args: argparse.Namespace) -> None:
 def native(args: argparse.Namespace) -> None:
     # Without -exclude_ir, a driver for another device would compile the SPIR-V inside, and call
     # that success.
-    flags = ["-device", args.devices, "-spirv_input", "--format", "zebin", "-exclude_ir"]
-    options = f"{STATELESS} {args.options}"
-    result = r"\.ar$" if "," in args.devices else r"\.bin$"
-    ocloc_compile(args.ocloc, args.source, result, args.output, *flags, "-options", options)
+    flags = ["-spirv_input", "--format", "zebin", "-exclude_ir"]
+    flags += ["-options", f"{STATELESS} {args.options}"]
+    # A range makes an archive of one device too, so that a driver matches it by IP version.
+    devices = args.devices if "," in args.devices else f"{args.devices}:{args.devices}"
+    ocloc_compile(args.ocloc, args.source, r"\.ar$", args.output, "-device", devices, *flags)
 
 
 def c_array(name: str, data: bytes) -> str:

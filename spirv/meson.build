@@ -36,6 +36,7 @@ compile_kernels = compile_kernels.allowed() and ocloc.found() and spirv_val.foun
 build_step = [python, files('build.py')]
 
 native_targets = []
+native_versions = []
 target_features = {}
 if native.allowed() and ocloc.found()
   foreach line : run_command(
@@ -43,6 +44,7 @@ if native.allowed() and ocloc.found()
   ).stdout().split()
     fields = line.split(',')
     native_targets += fields[0]
+    native_versions += fields[1]
     target_features += {fields[0]: fields}
   endforeach
 endif

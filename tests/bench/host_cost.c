@@ -1,0 +1,221 @@
+/* What a call costs the host under Intel's driver in capture mode, as a multiple of the driver's
+ * own fill in the same run. It fails if a target is missed. Usage: host_cost [GPU] */
+#include <malloc.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "capture.h"
+#include "prng.h"
+
+enum { ROUNDS = 201, STARTS = 21, BUFFERS = 256, BYTES = 16 << 20, SMALL_BYTES = 4096 };
+#define START_LIMIT_MS 5
+
+static zefill_handle_t zefill;
+static ze_command_list_handle_t list;
+static uint8_t *ptr;
+static zefill_buffer_t buffers[BUFFERS];
+static zefill_layout_t simple, nested;
+static int misses;
+
+static void driver_fill(void *to, size_t bytes)
+{
+    ASSERT_OK(zeCommandListAppendMemoryFill(list, to, &(uint8_t){0}, 1, bytes, NO_EVENTS));
+}
+
+static void fill_aligned(void)
+{
+    driver_fill(ptr, 1 << 20);
+}
+
+static void fill_unaligned(void)
+{
+    driver_fill(ptr + 1, (1 << 20) + 5);
+}
+
+static void fill_each(void)
+{
+    for (int i = 0; i < BUFFERS; i++)
+        driver_fill(buffers[i].ptr, buffers[i].bytes);
+}
+
+static void zero_aligned(void)
+{
+    ASSERT_OK(zefill_zero_out(zefill, list, ptr, 1 << 20, NO_EVENTS));
+}
+
+static void zero_unaligned(void)
+{
+    ASSERT_OK(zefill_zero_out(zefill, list, ptr + 1, (1 << 20) + 5, NO_EVENTS));
+}
+
+static void pad_simple(void)
+{
+    ASSERT_OK(zefill_zero_pad(zefill, list, ptr, &simple, NO_EVENTS));
+}
+
+static void pad_nested(void)
+{
+    ASSERT_OK(zefill_zero_pad(zefill, list, ptr, &nested, NO_EVENTS));
+}
+
+static void zero_batch(void)
+{
+    ASSERT_OK(zefill_zero_out_batch(zefill, list, buffers, BUFFERS, NO_EVENTS));
+}
+
+static void fill_pattern(void)
+{
+    ASSERT_OK(zefill_fill(zefill, list, ptr, 1 << 20, "abc", 3, NO_EVENTS));
+}
+
+static void zero_in_mode(void)
+{
+    ASSERT_OK(zefill_zero_out_mode(zefill, list, ptr, 1 << 20, &(zefill_mode_t){0}, NO_EVENTS));
+}
+
+static void random_flat(void)
+{
+    ASSERT_OK(zefill_fill_random(zefill, list, ptr, ZEFILL_F32, 1 << 18, &(zefill_random_t){0},
+                                 NO_EVENTS));
+}
+
+static void random_tensor(void)
+{
+    ASSERT_OK(
+        zefill_fill_random_tensor(zefill, list, ptr, &simple, &(zefill_random_t){0}, NO_EVENTS));
+}
+
+static const struct row {
+    const char *name;
+    void (*call)(void), (*peer)(void);
+    int calls;    /* in one timing */
+    double limit; /* on the ratio, or 0 */
+} rows[] = {
+    {"zero-out, aligned", zero_aligned, fill_aligned, 32, 1.1},
+    {"zero-out, unaligned", zero_unaligned, fill_unaligned, 32, 0.6},
+    {"zero-pad, f16 nChw16c 2x9x112x112", pad_simple, fill_aligned, 32, 1.5},
+    {"zero-pad, f16 ABcd8b16a2b 1001x515x3x3", pad_nested, fill_aligned, 32, 1.5},
+    {"zero-out, 256 buffers of 4 KiB", zero_batch, fill_each, 1, 0.4},
+    {"pattern of 3 bytes", fill_pattern, fill_aligned, 32, 0},
+    {"zero-out in a launch mode", zero_in_mode, fill_aligned, 32, 0},
+    {"random, f32", random_flat, fill_aligned, 32, 0},
+    {"random, f16 nChw16c 2x9x112x112", random_tensor, fill_aligned, 32, 0},
+};
+
+static double now_us(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
+}
+
+static int compare(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median(double *values, size_t count)
+{
+    qsort(values, count, sizeof *values, compare);
+    return values[count / 2];
+}
+
+static double time_calls(void (*call)(void), int calls)
+{
+    double start = now_us();
+    for (int i = 0; i < calls; i++)
+        call();
+    double each = (now_us() - start) / calls;
+    ASSERT_OK(zeCommandListReset(list));
+    return each;
+}
+
+/* No other handle is open, so the module is loaded anew each time. */
+static void open_and_append(const struct row *row)
+{
+    zefill = open_with((zefill_options_t){.never_compile = 1});
+    row->call();
+}
+
+static double start_ms(const struct row *row)
+{
+    double times[STARTS];
+    for (int i = 0; i < STARTS; i++) {
+        double start = now_us();
+        open_and_append(row);
+        times[i] = (now_us() - start) / 1e3;
+        ASSERT_OK(zeCommandListReset(list));
+        zefill_close(zefill);
+    }
+    return median(times, STARTS);
+}
+
+/* The driver keeps some memory for as long as a list lives, even through a reset. */
+static size_t bytes_in_use(void)
+{
+    ASSERT_OK(zeCommandListDestroy(list));
+    size_t bytes = mallinfo2().uordblks;
+    list = list_new();
+    return bytes;
+}
+
+static const char *verdict(bool met)
+{
+    misses += !met;
+    return met ? "" : " MISSED";
+}
+
+static void measure(const struct row *row)
+{
+    double start = start_ms(row), ours[ROUNDS], theirs[ROUNDS];
+    open_and_append(row);
+    for (int i = 0; i < ROUNDS; i++) {
+        ours[i] = time_calls(row->call, row->calls);
+        theirs[i] = time_calls(row->peer, row->calls);
+    }
+    size_t held = bytes_in_use();
+    for (int i = 0; i < ROUNDS; i++)
+        time_calls(row->call, row->calls);
+    long kept = (long)(bytes_in_use() - held) / ((long)ROUNDS * row->calls);
+    zefill_close(zefill);
+
+    double call = median(ours, ROUNDS), peer = median(theirs, ROUNDS);
+    printf("| %s | %.2f%s | %.2f | %.2f | %.2f%s | ", row->name, start,
+           verdict(start < START_LIMIT_MS), call, peer, call / peer,
+           verdict(!row->limit || call / peer <= row->limit));
+    printf(row->limit ? "%.1f" : "", row->limit);
+    printf(" | %ld%s |\n", kept, verdict(kept <= 0));
+}
+
+int main(int argc, char **argv)
+{
+    const model_t *model = model_named(argc > 1 ? argv[1] : "arc-a770");
+    if (!model_has_native(model)) {
+        printf("this build has no native binaries for %s\n", model->name);
+        return EXIT_SKIP;
+    }
+    capture_open(model);
+    list = list_new();
+    ptr = gpu_alloc(BYTES);
+    for (int i = 0; i < BUFFERS; i++)
+        buffers[i] = (zefill_buffer_t){gpu_alloc(SMALL_BYTES), SMALL_BYTES};
+    ASSERT_OK(
+        zefill_layout_from_tag(&simple, ZEFILL_F16, 4, (int64_t[]){2, 9, 112, 112}, "nChw16c"));
+    ASSERT_OK(zefill_layout_from_tag(&nested, ZEFILL_F16, 4, (int64_t[]){1001, 515, 3, 3},
+                                     "ABcd8b16a2b"));
+
+    printf("Intel's driver in capture mode, as %s. Medians; the two calls take turns.\n\n"
+           "| Call | Open and first call, ms | Call, us | Driver's fill, us | Ratio | Target "
+           "| Bytes kept |\n|---|---|---|---|---|---|---|\n",
+           model->name);
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        measure(&rows[i]);
+
+    ASSERT_OK(zeCommandListDestroy(list));
+    for (int i = 0; i < BUFFERS; i++)
+        gpu_free(buffers[i].ptr);
+    gpu_free(ptr);
+    gpu_close();
+    return misses != 0;
+}
