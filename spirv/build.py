@@ -124,6 +124,16 @@ def spirv(args: argparse.Namespace) -> None:
     Path(f"{args.output}.d").write_text(f"{args.output}: {' '.join(needs)}\n")
 
 
+def without_surfaces(archive: bytes) -> bytes:
+    """ocloc 22.43 asks for a surface for each pointer even of a stateless kernel, which never reads
+    it, and encoding one is half of what the driver spends on the argument. This blanks the requests
+    in .ze_info, which leaves what later versions write."""
+    entry = rb"^ +- arg_type: +arg_bypointer\n(?: {8}.*\n){3} +addrmode: +stateful\n(?: {8}.*\n)*"
+    table = rb"^ +binding_table_indices:\n(?: {6}.*\n)*"
+    requests = re.compile(entry + b"|" + table, re.MULTILINE)
+    return requests.sub(lambda found: re.sub(rb".", b" ", found[0]), archive)
+
+
 def native(args: argparse.Namespace) -> None:
     # Without -exclude_ir, a driver for another device would compile the SPIR-V inside, and call
     # that success.
@@ -132,6 +142,7 @@ def native(args: argparse.Namespace) -> None:
     # A range makes an archive of one device too, so that a driver matches it by IP version.
     devices = args.devices if "," in args.devices else f"{args.devices}:{args.devices}"
     ocloc_compile(args.ocloc, args.source, r"\.ar$", args.output, "-device", devices, *flags)
+    args.output.write_bytes(without_surfaces(args.output.read_bytes()))
 
 
 def c_array(name: str, data: bytes) -> str:

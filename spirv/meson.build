@@ -10,7 +10,8 @@ modules = {
   'tensor': {},
   'tensor_block': {},
   'random': {},
-  'random_tensor': {},
+  # From PVC on the compiler would choose SIMD 32, and spill.
+  'random_tensor': {'options': '-igc_opts \'ForceOCLSIMDWidth=16\''},
 }
 
 # The launch modes.

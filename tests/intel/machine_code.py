@@ -26,6 +26,8 @@ LINE_BYTES = 256
 def info_faults(kernel: zebin.Kernel) -> Iterator[str]:
     if kernel.field("has_4gb_buffers") != "true":
         yield "it has 32-bit addresses"
+    if re.search("stateful|bindless|binding_table", kernel.info):
+        yield "it asks for a surface"
     if "per_thread_memory_buffers" in kernel.info or kernel.field("has_stack_calls"):
         yield "it spills or has private memory"
     mode = MODE.fullmatch(kernel.name)
