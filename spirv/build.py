@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from array import array
+from functools import reduce
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -37,12 +38,12 @@ def run(*command: str | Path, cwd: Path | None = None) -> str:
     return done.stdout
 
 
-def ocloc_compile(ocloc: str, source: Path, result: str, output: Path, *flags: str) -> None:
+def ocloc_compile(ocloc: str, source: Path, suffix: str, *flags: str) -> bytes:
     """Runs ocloc in a folder of its own, since its output names differ between versions."""
     with tempfile.TemporaryDirectory() as folder:
         run(ocloc, "compile", "-q", "-file", source.resolve(), *flags, cwd=Path(folder))
-        (made,) = (path for path in Path(folder).iterdir() if re.search(result, path.name))
-        shutil.copyfile(made, output)
+        (made,) = Path(folder).glob(f"*{suffix}")
+        return made.read_bytes()
 
 
 def ip_version(ocloc: str, name: str) -> tuple[int, ...] | None:
@@ -117,8 +118,7 @@ def spirv(args: argparse.Namespace) -> None:
     defines = " ".join(f"-D{macro}" for macro in args.defines.split())
     options = f'{LANGUAGE} -Werror -I "{KERNELS}" {defines}'
     flags = ["-device", args.device, "-spv_only", "-options", options]
-    ocloc_compile(args.ocloc, args.source, r"\.spv$", args.output, *flags)
-    args.output.write_bytes(as_version_1_2(args.output.read_bytes()))
+    args.output.write_bytes(as_version_1_2(ocloc_compile(args.ocloc, args.source, ".spv", *flags)))
     run(args.spirv_val, "--target-env", "spv1.2", args.output)
     needs = (str(path).replace(" ", "\\ ") for path in sorted(sources(args.source.resolve())))
     Path(f"{args.output}.d").write_text(f"{args.output}: {' '.join(needs)}\n")
@@ -134,15 +134,24 @@ def without_surfaces(archive: bytes) -> bytes:
     return requests.sub(lambda found: re.sub(rb".", b" ", found[0]), archive)
 
 
+def joined(first: bytes, second: bytes) -> bytes:
+    """One archive of two. A member of filler keeps the second's binaries aligned to 8 bytes."""
+    filler = -(len(first) + 60) % 8
+    return first + f"{'pad/':48}{filler:<10}`\n".encode() + bytes(filler) + second[8:]
+
+
 def native(args: argparse.Namespace) -> None:
-    # Without -exclude_ir, a driver for another device would compile the SPIR-V inside, and call
-    # that success.
-    flags = ["-spirv_input", "--format", "zebin", "-exclude_ir"]
-    flags += ["-options", f"{STATELESS} {args.options}"]
-    # A range makes an archive of one device too, so that a driver matches it by IP version.
-    devices = args.devices if "," in args.devices else f"{args.devices}:{args.devices}"
-    ocloc_compile(args.ocloc, args.source, r"\.ar$", args.output, "-device", devices, *flags)
-    args.output.write_bytes(without_surfaces(args.output.read_bytes()))
+    """Compiles one archive for all devices. Each --compile is some devices, and their options."""
+    archives = []
+    for group in args.compile:
+        devices, options = group.split(" ", 1)
+        # A range makes an archive of one device too, so that a driver matches it by IP version.
+        flags = ["-device", devices if "," in devices else f"{devices}:{devices}", "-spirv_input"]
+        # Without -exclude_ir, a driver for another device would compile the SPIR-V inside, and call
+        # that success.
+        flags += ["--format", "zebin", "-exclude_ir", "-options", f"{STATELESS} {options}"]
+        archives.append(ocloc_compile(args.ocloc, args.source, ".ar", *flags))
+    args.output.write_bytes(without_surfaces(reduce(joined, archives)))
 
 
 def c_array(name: str, data: bytes) -> str:
@@ -195,11 +204,12 @@ def check(args: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=["targets", "spirv", "native", "embed", "refresh", "check"])
-    for text in ("ocloc", "spirv-val", "device", "devices", "defines", "options", "name"):
+    for text in ("ocloc", "spirv-val", "device", "defines", "name"):
         parser.add_argument(f"--{text}", default="")
     for path in ("source", "spirv", "native", "output"):
         parser.add_argument(f"--{path}", type=Path)
     parser.add_argument("--names", nargs="*")
+    parser.add_argument("--compile", action="append", help="DEVICE,DEVICE... OPTION...")
     parser.add_argument("--module", nargs=4, action="append", help="NAME SOURCE DEFINES SPIRV")
     args = parser.parse_args()
     steps = (targets, spirv, native, embed, refresh, check)

@@ -3,6 +3,7 @@
 #   defines  macros, as 'A=1'
 #   device   the ocloc device whose extensions the source needs
 #   options  further options for the native binaries
+#   simd16   true if its kernels spill at SIMD 32, which the compiler picks where there is no SIMD 8
 #   needs    features that a target must have to get a native binary; see features() in build.py
 modules = {
   'fill': {},
@@ -10,8 +11,7 @@ modules = {
   'tensor': {},
   'tensor_block': {},
   'random': {},
-  # From PVC on the compiler would choose SIMD 32, and spill.
-  'random_tensor': {'options': '-igc_opts \'ForceOCLSIMDWidth=16\''},
+  'random_tensor': {'simd16': true},
 }
 
 # The launch modes.
@@ -72,22 +72,31 @@ foreach name, module : modules
   module_spirv += {name: spirv}
   manifest_args += ['--module', name, source, ' '.join(defines), spirv]
 
-  devices = []
+  groups = {}
   foreach target : native_targets
     suits = true
     foreach need : module.get('needs', [])
       suits = suits and need in target_features[target]
     endforeach
-    devices += suits ? [target] : []
+    options = module.get('options', '')
+    if module.get('simd16', false) and 'simd8' not in target_features[target]
+      options += ' -igc_opts \'ForceOCLSIMDWidth=16\''
+    endif
+    if suits
+      groups += {options: groups.get(options, []) + [target]}
+    endif
+  endforeach
+  compile_args = []
+  foreach options, devices : groups
+    compile_args += ['--compile', ','.join(devices) + ' ' + options]
   endforeach
 
   embed_args = ['--name', name, '--spirv', spirv]
-  if devices.length() > 0
+  if compile_args.length() > 0
     module_native += {name: custom_target(name + '.bin',
       input: spirv, output: name + '.bin',
       command: [
-        build_step, 'native', '--ocloc', ocloc, '--source', '@INPUT@',
-        '--devices', ','.join(devices), '--options=' + module.get('options', ''),
+        build_step, 'native', '--ocloc', ocloc, '--source', '@INPUT@', compile_args,
         '--output', '@OUTPUT@',
       ],
     )}
