@@ -12,7 +12,10 @@ foreach name : ['ocloc', 'iga64', 'spirv-as', 'spirv-dis', 'spirv-val']
   endif
 endforeach
 
-dpas_runs = {'command': ['command', {}], 'native code': ['native', {}]}
+dpas_runs = {
+  'command': ['command', {}],
+  'native code': ['native', {'PYTHONPATH': meson.current_source_dir() / '../intel'}],
+}
 dpas_products = executable('products', 'products.c', dependencies: [support_device_dep, zefill_dep])
 if 'subgroups' in test_devices
   dpas_depends += [dpas_products, emulator_lib]

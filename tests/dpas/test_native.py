@@ -1,43 +1,32 @@
 """The machine code that Intel's compiler makes of each form, lowered and not."""
 
-import re
-import struct
+import os
 from collections import Counter
 from pathlib import Path
 
+import isa
 import tools
+import zebin
 from tools import compile_kernels, lower, new_ocloc_module, run
 
 IGA_PLATFORMS = {"tgllp": "12p1", "acm-g10": "12p71", "pvc": "12p72"}
 LANES_PER_REGISTER = 8  # on Tiger Lake, of 32 bits each
 
 
-def sections(elf):
-    (table,) = struct.unpack_from("<Q", elf, 0x28)
-    size, count, names = struct.unpack_from("<HHH", elf, 0x3A)
-    headers = [struct.unpack_from("<I20xQQ", elf, table + i * size) for i in range(count)]
-    text = elf[headers[names][1] :]
-    return {text[n : text.index(0, n)].decode(): elf[at : at + size] for n, at, size in headers}
-
-
 def build(module, device):
-    """Returns the .ze_info text, and each kernel's instructions as (name, lanes)."""
+    """Returns the .ze_info text, and each kernel's instructions."""
     flags = ["-q", "--format", "zebin", "-output", "native", "-output_no_suffix"]
     run("OCLOC", "compile", "-spirv_input", "-file", module, "-device", device, *flags)
     binary = next(path for path in [Path("native.bin"), Path("native")] if path.exists())
-    parts = sections(binary.read_bytes())
-    kernels = {}
-    for name, code in parts.items():
-        if name.startswith(".text."):
-            Path("code").write_bytes(code)
-            text = run("IGA64", "-d", f"-p={IGA_PLATFORMS[device]}", "code")
-            found = re.findall(r"^(?:\(\S+\))?\s+([a-z]\w*)\S* \((\d+)\|", text, re.MULTILINE)
-            kernels[name.removeprefix(".text.")] = [(op, int(lanes)) for op, lanes in found]
-    return parts[".ze_info"].decode(), kernels
+    elf = binary.read_bytes()
+    return zebin.sections(elf)[".ze_info"].decode(), {
+        kernel.name: isa.disassemble(os.environ["IGA64"], IGA_PLATFORMS[device], kernel.code)
+        for kernel in zebin.kernels(elf)
+    }
 
 
-def counts(instructions):
-    return Counter(op for op, _ in instructions)
+def counts(code):
+    return Counter(each.opcode.split(".")[0] for each in code)
 
 
 class NativeCode(tools.Case):
@@ -49,7 +38,7 @@ class NativeCode(tools.Case):
         for name, code in kernels.items():
             rows, width = map(int, name.split("_")[-1].split("x"))
             # An instruction of 16 lanes works on two registers.
-            registers = sum(lanes for op, lanes in code if op == "dp4a") / LANES_PER_REGISTER
+            registers = sum(i.lanes for i in code if i.opcode == "dp4a") / LANES_PER_REGISTER
             self.assertEqual(registers, 8 * rows * width / LANES_PER_REGISTER, name)
             self.assertNotIn("dpas", counts(code), name)
         return kernels
