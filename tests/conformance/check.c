@@ -117,7 +117,11 @@ void check_dirty_count(const void *ptr, const zefill_layout_t *layout, uint64_t 
     /* Any addition to this carries into the high word. */
     const uint64_t start = 0x1ffffffff;
     uint64_t words[3] = {start, start, start};
+    /* The count is added atomically, which not every device can do in the host's memory. */
+    ze_memory_type_t memory = gpu.memory;
+    gpu.memory = ZE_MEMORY_TYPE_DEVICE;
     uint64_t *counter = gpu_alloc(sizeof words);
+    gpu.memory = memory;
     ze_command_list_handle_t list = list_new();
     ASSERT_OK(zeCommandListAppendMemoryCopy(list, counter, words, sizeof words, NO_EVENTS));
     list_barrier(list);

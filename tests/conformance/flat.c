@@ -2,8 +2,6 @@
 #include "check.h"
 #include "groups.h"
 
-#include <string.h>
-
 static void zero_out_at_every_small_size_and_alignment(void **state)
 {
     size_t sizes[81];
@@ -89,38 +87,6 @@ static void patterns_that_nearly_repeat(void **state)
     }
 }
 
-/* Fills all of an allocation, so a range check that is off by one refuses it. */
-static void check_whole_allocation(void *ptr, size_t bytes)
-{
-    uint8_t actual[64], expected[sizeof actual];
-    assert_true(bytes <= sizeof actual);
-    memset(expected, 0xff, bytes);
-    gpu_copy(ptr, expected, bytes);
-    ze_command_list_handle_t list = list_new();
-    ASSERT_OK(zefill_fill(gpu.zefill, list, ptr, bytes, "Z", 1, NO_EVENTS));
-    list_barrier(list);
-    ASSERT_OK(zefill_zero_out(gpu.zefill, list, (uint8_t *)ptr + bytes - 1, 1, NO_EVENTS));
-    list_run(list);
-    memset(expected, 'Z', bytes);
-    expected[bytes - 1] = 0;
-    gpu_copy(actual, ptr, bytes);
-    assert_memory_equal(actual, expected, bytes);
-    gpu_free(ptr);
-}
-
-static void device_host_and_shared_memory_to_the_last_byte(void **state)
-{
-    const size_t bytes = 61;
-    ze_device_mem_alloc_desc_t device = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
-    ze_host_mem_alloc_desc_t host = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
-    void *ptr = NULL;
-    check_whole_allocation(gpu_alloc(bytes), bytes);
-    ASSERT_OK(zeMemAllocHost(gpu.context, &host, bytes, 1, &ptr));
-    check_whole_allocation(ptr, bytes);
-    ASSERT_OK(zeMemAllocShared(gpu.context, &device, &host, bytes, 1, gpu.device, &ptr));
-    check_whole_allocation(ptr, bytes);
-}
-
 int flat_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -131,7 +97,6 @@ int flat_tests(void)
         cmocka_unit_test(patterns_at_every_alignment),
         cmocka_unit_test(patterns_keep_their_phase_over_long_ranges),
         cmocka_unit_test(patterns_that_nearly_repeat),
-        cmocka_unit_test(device_host_and_shared_memory_to_the_last_byte),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

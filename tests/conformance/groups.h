@@ -16,6 +16,7 @@
     GROUP(modes, true)                                                                             \
     GROUP(lists, true)                                                                             \
     GROUP(refusals, true)                                                                          \
+    GROUP(memories, true)                                                                          \
     GROUP(stores, true)                                                                            \
     GROUP(handles, true)                                                                           \
     GROUP(random_flat, true)                                                                       \

@@ -9,6 +9,7 @@ conformance = executable('zefill-conformance',
   'job.c',
   'lists.c',
   'main.c',
+  'memories.c',
   'modes.c',
   'problems.c',
   'races.c',
@@ -63,6 +64,8 @@ foreach name, env : loader_envs
     depends: emulator_lib, timeout: 900)
 endforeach
 
+test('staged memory', conformance, args: 'memories', suite: 'conformance',
+  env: test_devices['pocl'] + {'ZEFILL_EMULATOR_STAGING': '1'}, depends: emulator_lib, timeout: 300)
 test('exit with a handle open', conformance, args: 'exit_open', suite: 'conformance',
   env: test_devices['pocl'], depends: emulator_lib, timeout: 300)
 test('problem file', conformance, args: ['--problems', files('problems.txt')],

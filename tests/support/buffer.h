@@ -18,7 +18,7 @@ typedef struct {
     size_t lead; /* the guard before each of the three */
 } buffer_t;
 
-/* `ptr` lies `misalignment` bytes past a multiple of 256. */
+/* `ptr` lies `misalignment` bytes past the alignment of gpu_alloc(). */
 buffer_t buffer_new(size_t bytes, size_t misalignment, uint64_t poison);
 void buffer_free(buffer_t *buffer);
 

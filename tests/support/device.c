@@ -34,7 +34,7 @@ uint32_t list_devices(ze_driver_handle_t driver, ze_device_handle_t *devices, ui
 
 static void describe(ze_driver_handle_t driver, ze_device_handle_t device)
 {
-    gpu = (test_device_t){.driver = driver, .device = device};
+    gpu = (test_device_t){.driver = driver, .device = device, .memory = ZE_MEMORY_TYPE_DEVICE};
     gpu.properties.stype = ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES;
     ASSERT_OK(zeDeviceGetProperties(device, &gpu.properties));
     gpu.is_hardware =
@@ -186,8 +186,14 @@ void gpu_copy(void *to, const void *from, size_t bytes)
 void *gpu_alloc(size_t bytes)
 {
     ze_device_mem_alloc_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC};
+    ze_host_mem_alloc_desc_t host = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
     void *ptr = NULL;
-    ASSERT_OK(zeMemAllocDevice(gpu.context, &desc, bytes, 256, gpu.device, &ptr));
+    if (gpu.memory == ZE_MEMORY_TYPE_HOST)
+        ASSERT_OK(zeMemAllocHost(gpu.context, &host, bytes, 0, &ptr));
+    else if (gpu.memory == ZE_MEMORY_TYPE_SHARED)
+        ASSERT_OK(zeMemAllocShared(gpu.context, &desc, &host, bytes, 0, gpu.device, &ptr));
+    else
+        ASSERT_OK(zeMemAllocDevice(gpu.context, &desc, bytes, 256, gpu.device, &ptr));
     return ptr;
 }
 

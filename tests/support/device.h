@@ -30,6 +30,7 @@ typedef struct {
     ze_context_handle_t context;
     uint32_t compute_ordinal;
     ze_command_queue_handle_t queue; /* for list_execute() */
+    ze_memory_type_t memory; /* for gpu_alloc(): device, unless a test sets host or shared */
     zefill_handle_t zefill;
     zefill_device_info_t info;
 } test_device_t;
@@ -65,7 +66,7 @@ void list_run(ze_command_list_handle_t list);
 /* Copies between any two kinds of memory, and waits. Thread-safe. */
 void gpu_copy(void *to, const void *from, size_t bytes);
 
-/* Device memory aligned to 256 bytes, for gpu_free(). */
+/* For gpu_free(). Device memory is aligned to 256 bytes, and the others as the driver likes. */
 void *gpu_alloc(size_t bytes);
 void gpu_free(void *ptr);
 
