@@ -9,6 +9,8 @@ import subprocess
 import sys
 import tempfile
 from array import array
+from collections import Counter
+from collections.abc import Sequence
 from functools import reduce
 from pathlib import Path
 
@@ -26,8 +28,10 @@ METEOR_LAKE = ((12, 70), (12, 71))  # and every Arrow Lake but H
 # Development vehicles, families and steppings. A product's own name stands for its last stepping.
 NO_PRODUCT = r"sdv|^xe|-[a-c]\d"
 
-OP_ENTRY_POINT, OP_VARIABLE, OP_DECORATE = 15, 59, 71
+OP_ENTRY_POINT, OP_TYPE_INT, OP_VARIABLE, OP_DECORATE, OP_POINTER_TO_INT = 15, 21, 59, 71, 117
+INTEGER_COMPARISONS = {401: 170, 402: 171}  # for OpPtrEqual and OpPtrNotEqual
 INPUT = 1
+BOUND = 3  # the word of the header that holds the first unused id
 NO_WRAP_DECORATIONS = (4469, 4470)
 
 
@@ -92,9 +96,9 @@ def sources(source: Path) -> set[Path]:
 
 
 def as_version_1_2(code: bytes) -> bytes:
-    """Drivers as old as 22.43 take SPIR-V up to 1.2. ocloc cannot be held to that: a local variable
-    or a signed sum makes it write 1.4, though all that it adds is information that can be dropped.
-    spirv-val then catches whatever else is newer."""
+    """Drivers as old as 22.43 take SPIR-V up to 1.2. ocloc cannot be held to that: a local
+    variable, a signed sum or a test for NULL makes it write 1.4. What that adds is dropped, or put
+    the old way. spirv-val then catches whatever else is newer."""
     words = array("I", code)
     instructions, at = [], 5
     while at < len(words):
@@ -110,6 +114,15 @@ def as_version_1_2(code: bytes) -> bytes:
             name_end = 3 + op[3:].tobytes().index(0) // 4 + 1
             op = op[:name_end] + array("I", [used for used in op[name_end:] if used in inputs])
             op[0] = len(op) << 16 | OP_ENTRY_POINT
+        if comparison := INTEGER_COMPARISONS.get(op[0] & 0xFFFF):
+            ulong = next(t[1] for t in instructions if t[0] & 0xFFFF == OP_TYPE_INT and t[2] == 64)
+            for operand in (3, 4):
+                result += array(
+                    "I", [4 << 16 | OP_POINTER_TO_INT, ulong, result[BOUND], op[operand]]
+                )
+                op[operand] = result[BOUND]
+                result[BOUND] += 1
+            op[0] = len(op) << 16 | comparison
         result += op
     return result.tobytes()
 
@@ -154,21 +167,37 @@ def native(args: argparse.Namespace) -> None:
     args.output.write_bytes(without_surfaces(reduce(joined, archives)))
 
 
-def c_array(name: str, data: bytes) -> str:
+def pack(data: bytes) -> tuple["array[int]", "array[int]"]:
+    """The words and codes that unpack() in src/lib/device/module.c reads. Binaries for related GPUs
+    share most halves of their instructions, so this leaves about a third."""
+    words = array("Q", data + bytes(-len(data) % 8))
+    common = [word for word, _ in Counter(words).most_common(0xFFFF)]
+    codes = {word: code for code, word in enumerate(common, 1)}
+    rare = [word for word in words if word not in codes]
+    table = array("Q", [len(common) + 1, *common, *rare])
+    return table, array("H", (codes.get(word, 0) for word in words))
+
+
+def c_array(name: str, data: Sequence[int], bits: int = 8) -> str:
     rows = (",".join(map(str, data[at : at + 64])) for at in range(0, len(data), 64))
-    return f"static _Alignas(8) const uint8_t {name}[] = {{\n" + ",\n".join(rows) + "};\n"
+    return f"static _Alignas(8) const uint{bits}_t {name}[] = {{\n" + ",\n".join(rows) + "};\n"
 
 
 def embed(args: argparse.Namespace) -> None:
     """Writes a module's binaries as the struct binaries of src/lib/device/module.h."""
     code = args.spirv.read_bytes()
     text = '#include "device/module.h"\n' + c_array("spirv", code)
-    fields = f"spirv, sizeof spirv, 0x{hashlib.sha256(code).hexdigest()[:16]}ULL"
+    fields = ".spirv = spirv, .spirv_bytes = sizeof spirv"
+    fields += f", .spirv_hash = 0x{hashlib.sha256(code).hexdigest()[:16]}ULL"
     if args.native:
-        text += c_array("native", args.native.read_bytes())
-        fields += ", native, sizeof native"
-    else:
-        fields += ", NULL, 0"
+        data = args.native.read_bytes()
+        fields += f", .native = native, .native_bytes = {len(data)}"
+        if args.pack:
+            table, codes = pack(data)
+            data = table.tobytes()
+            text += c_array("codes", codes, 16)
+            fields += ", .codes = codes"
+        text += c_array("native", data)
     args.output.write_text(f"{text}const struct binaries zf_binaries_{args.name} = {{{fields}}};\n")
 
 
@@ -208,6 +237,7 @@ def main() -> None:
         parser.add_argument(f"--{text}", default="")
     for path in ("source", "spirv", "native", "output"):
         parser.add_argument(f"--{path}", type=Path)
+    parser.add_argument("--pack", action="store_true")
     parser.add_argument("--names", nargs="*")
     parser.add_argument("--compile", action="append", help="DEVICE,DEVICE... OPTION...")
     parser.add_argument("--module", nargs=4, action="append", help="NAME SOURCE DEFINES SPIRV")

@@ -101,6 +101,9 @@ foreach name, module : modules
       ],
     )}
     embed_args += ['--native', module_native[name]]
+    # A new ocloc knows so many targets that the library would pass 10 MB. Unpacking costs a load
+    # about a millisecond, which smaller builds are spared.
+    embed_args += native_targets.length() > 12 ? ['--pack'] : []
   endif
   embedded_sources += custom_target(name + '.c',
     output: name + '.c', command: [build_step, 'embed', embed_args, '--output', '@OUTPUT@'],

@@ -38,6 +38,18 @@ foreach model, other : {'arc-a770': 'arc-a380', 'pvc': 'tiger-lake'}
   test('cache as ' + model, intel_cache, args: [model, other], suite: 'intel', timeout: 300)
 endforeach
 
+# The linker takes this module from the program, and not from the library.
+if 'random' in module_native
+  packed = custom_target(output: 'packed.c', command: [
+    build_step, 'embed', '--name', 'random', '--spirv', module_spirv['random'],
+    '--native', module_native['random'], '--pack', '--output', '@OUTPUT@',
+  ])
+  test('packed binary', executable('test_packed', 'test_packed.c', 'spy.c', packed,
+      include_directories: zefill_private_include, link_with: portable_lib,
+      dependencies: [intel_deps, m_dep]),
+    args: module_native['random'], suite: 'intel', timeout: 300)
+endif
+
 iga = find_program('iga64', required: false)
 native_binaries = []
 foreach name, binary : module_native

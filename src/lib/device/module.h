@@ -20,6 +20,7 @@ struct binaries {
     uint64_t spirv_hash;
     const uint8_t *native; /* a fat binary, or NULL */
     size_t native_bytes;
+    const uint16_t *codes; /* not NULL: `native` is packed, and unpacks to `native_bytes` */
 };
 
 #define X(name, ...) extern const struct binaries zf_binaries_##name;

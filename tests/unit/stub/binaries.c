@@ -13,5 +13,5 @@
 
 #define X(name, ...)                                                                               \
     const struct binaries zf_binaries_##name = {TEXT(STUB_SPIRV #name), MODULE_##name,             \
-                                                NATIVE(name)};
+                                                NATIVE(name), NULL};
 MODULES(X)
