@@ -12,14 +12,6 @@ static const model_t *model;
 static ze_command_list_handle_t list;
 static uint8_t *ptr;
 
-static void need_native(void)
-{
-    if (!model_has_native(model)) {
-        print_message("this build has no native binaries for %s\n", model->name);
-        skip();
-    }
-}
-
 /* A handle must outlive what it recorded. */
 static void finish(zefill_handle_t zefill)
 {
@@ -72,7 +64,6 @@ static void append_every_mode(zefill_handle_t zefill, bool forget_each)
 
 static void each_mode_takes_its_kernel_or_is_refused(void **state)
 {
-    need_native();
     zefill_handle_t zefill = open_with((zefill_options_t){.never_compile = 1});
     append_every_mode(zefill, true);
     finish(zefill);
@@ -85,7 +76,6 @@ static void every_kernel_loads_natively_and_is_appended(void **state)
         KERNELS(X)
 #undef X
     };
-    need_native();
     zefill_handle_t block =
         open_with((zefill_options_t){.preload = ZEFILL_OP_ALL, .never_compile = 1});
     zefill_handle_t vector =
@@ -170,7 +160,6 @@ static void a_binary_that_does_not_load_gives_way_to_spirv(void **state)
  * planner has divided by then. */
 static void zero_execution_units_give_the_drivers_error(void **state)
 {
-    need_native();
     zefill_handle_t zefill = open_with((zefill_options_t){.never_compile = 1});
     append_every_operation(zefill, list, ptr, ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION);
     ASSERT_CONTAINS(zefill_last_error(), "zeKernelCreate");
@@ -184,20 +173,28 @@ int main(int argc, char **argv)
     capture_open(model);
     list = list_new();
     ptr = gpu_alloc(OPERATION_BYTES);
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_query_describes_the_device),
-        cmocka_unit_test_setup(each_mode_takes_its_kernel_or_is_refused, spy_reset),
-        cmocka_unit_test_setup(every_kernel_loads_natively_and_is_appended, spy_reset),
+    const struct CMUnitTest query[] = {cmocka_unit_test(the_query_describes_the_device)};
+    const struct CMUnitTest any_build[] = {
         cmocka_unit_test_setup(a_range_past_its_allocation_is_refused, spy_reset),
         cmocka_unit_test_setup(a_binary_that_does_not_load_gives_way_to_spirv, spy_reset),
     };
-    const struct CMUnitTest without_units[] = {
-        cmocka_unit_test(the_query_describes_the_device),
+    const struct CMUnitTest native[] = {
+        cmocka_unit_test_setup(each_mode_takes_its_kernel_or_is_refused, spy_reset),
+        cmocka_unit_test_setup(every_kernel_loads_natively_and_is_appended, spy_reset),
+    };
+    const struct CMUnitTest native_without_units[] = {
         cmocka_unit_test_setup(zero_execution_units_give_the_drivers_error, spy_reset),
     };
-    int failures = gpu.properties.numEUsPerSubslice
-                       ? cmocka_run_group_tests(tests, NULL, NULL)
-                       : cmocka_run_group_tests(without_units, NULL, NULL);
+    bool has_units = gpu.properties.numEUsPerSubslice;
+    int failures = cmocka_run_group_tests(query, NULL, NULL);
+    if (has_units)
+        failures += cmocka_run_group_tests(any_build, NULL, NULL);
+    if (!model_has_native(model))
+        print_message("this build has no native binaries to test for %s\n", model->name);
+    else if (has_units)
+        failures += cmocka_run_group_tests(native, NULL, NULL);
+    else
+        failures += cmocka_run_group_tests(native_without_units, NULL, NULL);
     ASSERT_OK(zeCommandListDestroy(list));
     gpu_free(ptr);
     gpu_close();
