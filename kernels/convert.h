@@ -1,8 +1,7 @@
 /* From draws to values, for the host and the kernels alike.
  *
- * Every distribution is first an integer k, computed in integers. A float is k * 2^exponent. Apart
- * from one conversion to nearest, each floating-point operation below is exact and meets no
- * subnormal, so contraction, the rounding mode and flushing to zero change nothing. */
+ * Apart from the functions of portable.h, each floating-point operation here is exact. None meets a
+ * subnormal. So contraction, the rounding mode and flushing to zero change nothing. */
 #ifndef ZEFILL_KERNELS_CONVERT_H
 #define ZEFILL_KERNELS_CONVERT_H
 
@@ -10,22 +9,23 @@
 #include "philox.h"
 #include "random.h"
 
-/* The code of k, in the top bits. The sum doubles a normal value, and puts a subnormal one in the
- * binade below, so that its exponent field differs from the type's by a constant. */
-INLINE uint32_t encode32(const struct encoding *e, uint32_t k)
+/* The code of x, in the top bits. The encoding says how it is rounded. */
+INLINE uint32_t encode32(const struct encoding *e, float x, bool is_integer)
 {
-    float x = nearest_float((int32_t)k) * e->scale;
-    if (e->is_f32)
- return float_bits(x);
-    x = float_abs(x);
-    uint32_t bits = float_bits(x + float_max(x, e->least_normal));
-    return bits * e->multiplier + ((int32_t)k < 0 ? e->negative : e->positive);
+
+    uint32_t addend = x < 0 ? e->negative : e->positive;
+    if (e->is_direct)
+        return float_bits(x * e->scale) + addend;
+    /* The sum doubles a normal value, and puts a subnormal one in the binade below, so that its
+     * exponent field differs from the type's by a constant. For an integer it is exact. */
+    float size = float_abs(x), larger = float_max(size, e->least_normal);
+    return float_bits(is_integer ? size + larger : fused(size, 1, larger)) * e->multiplier + addend;
 }
 
 INLINE uint64_t encode64(int32_t exponent, uint64_t k, bool nearest)
 {
     uint64_t sign = k & (uint64_t)1 << 63, magnitude = sign ? -k : k;
-    int32_t dropped = 11 - (int32_t)leading_zeros64(magnitude), least = -1074 - exponent;
+    int32_t dropped = 11 - (int32_t)leading_zeros(magnitude), least = -1074 - exponent;
     dropped = dropped > least ? dropped : least;
     if (dropped > 0) {
         uint32_t ulp = 1U << dropped;
@@ -36,30 +36,24 @@ INLINE uint64_t encode64(int32_t exponent, uint64_t k, bool nearest)
     return k ? sign + ((uint64_t)(dropped - least) << 52) + magnitude : 0;
 }
 
-/* Rounds k down to the 24 significant bits of an f32. */
-INLINE uint32_t floor_to_float(uint32_t k)
+/* The normal quantile of (u | 1) / 2^32. As a signed number, the draw is the distance from the
+ * nearer end, and as a float its top bits number the table's segments. */
+INLINE float quantile32(uint32_t u)
 {
-    return k & ~(0xffU >> leading_zeros32((int32_t)k < 0 ? -k : k) % 32);
-}
-
-/* The normal quantile of (u + 1/2) / 2^32, times 2^28. */
-INLINE int32_t quantile32(uint32_t u)
-{
-    uint32_t upper = -(u >> 31), tail = (u ^ upper) * 2 + 1, octave = leading_zeros32(tail);
-    tail <<= octave;
-    uint32_t row = octave * 8 + (tail >> 28) - 8;
-    int32_t t = (int32_t)(tail * 16 + 0x80000000U), z = normal_table32[row][0];
+    uint32_t bits = float_bits(nearest_float((int32_t)(u | 1)));
+    uint32_t row = (bits >> 20 & 0x7ff) - 127 * 8;
+    float t = float_from((bits & 0xfffff) | float_bits(1)) - 1, z = normal_table32[row][0];
     UNROLL
     for (uint32_t i = 1; i < 4; i++)
-        z = high_s32(z, t) + normal_table32[row][i];
-    return z ^ (int32_t)upper;
+        z = fused(z, t, normal_table32[row][i]);
+    return float_from(float_bits(z) ^ (bits & 0x80000000U));
 }
 
 /* The normal quantile of (u + 1/2) / 2^64, times 2^59. */
 INLINE int64_t quantile64(uint64_t u)
 {
     uint64_t upper = -(u >> 63), tail = (u ^ upper) * 2 + 1;
-    uint32_t octave = (uint32_t)leading_zeros64(tail);
+    uint32_t octave = (uint32_t)leading_zeros(tail);
     int64_t t = (int64_t)((tail << octave) * 2 + ((uint64_t)1 << 63)), z = 0;
     NO_UNROLL
     for (uint32_t i = 0; i < 20; i++)
@@ -67,23 +61,26 @@ INLINE int64_t quantile64(uint64_t u)
     return z ^ (int64_t)upper;
 }
 
-/* The value of a draw of up to 32 bits. Both stand in the top bits of their words. */
+/* The value of a draw of up to 32 bits, in the top bits. */
 INLINE uint32_t value32(const struct source *s, uint32_t method, uint32_t u)
 {
-    uint32_t base = (uint32_t)s->base, span = (uint32_t)s->span, k;
+    const struct line *line = &s->line;
     if (method == METHOD_BERNOULLI32)
-        return u < s->span ? base << (32 - s->bits) : 0;
+        return u < s->span ? (uint32_t)s->base << (32 - s->bits) : 0;
     if (method == METHOD_NORMAL32) {
-        int32_t limit = (int32_t)s->limit;
-        int32_t sum = (int32_t)base + high_s32(quantile32(u), (int32_t)span);
-        sum = sum < limit ? sum : limit;
-        k = (uint32_t)(sum > -limit ? sum : -limit);
-    } else {
-        k = base + high_u32(u, span + (method == METHOD_INTEGERS32));
+        float x = fused(quantile32(u), line->slope, line->intercept);
+        return encode32(&s->encoding, float_min(float_max(x, -line->limit), line->limit), false);
     }
-    if (method == METHOD_INTEGERS32 && s->encoding.scale == 0)
-        return k << (32 - s->bits);
-    return encode32(&s->encoding, method == METHOD_UNIFORM32 ? floor_to_float(k) : k);
+    if (method == METHOD_UNIFORM16) {
+        /* Floats from 2^23 on are integers, so the first sum rounds the product. */
+        float k = exact_sum(fused((float)(uint16_t)u, line->slope, 0x1p23F), line->intercept);
+        return encode32(&s->encoding, k, true);
+    }
+    uint32_t k = (uint32_t)s->base + high_u32(u, (uint32_t)s->span + (method == METHOD_INTEGERS32));
+    if (method == METHOD_UNIFORM32)
+        return encode32(&s->encoding, floor_float((int32_t)k), true);
+    return s->encoding.is_float ? encode32(&s->encoding, (float)(int32_t)k, true)
+                                : k << (32 - s->bits);
 }
 
 /* The value of a draw of 64 or 128 bits, whose top half is `u`. */
@@ -104,10 +101,10 @@ INLINE uint64_t value64(const struct source *s, uint64_t u, uint64_t low)
         uint64_t middle = u * s->span + u;
         k += (uint64_t)(middle < u) + (middle + below < below);
     }
-    if (s->encoding.scale == 0)
+    if (!s->encoding.is_float)
         return k;
     return s->bits == 64 ? encode64(s->encoding.exponent, k, method == METHOD_NORMAL64)
-                         : encode32(&s->encoding, (uint32_t)k);
+                         : encode32(&s->encoding, (float)(int32_t)k, true);
 }
 
 /* Joins the top `bits` of each word. */
@@ -132,7 +129,7 @@ INLINE struct words four_values(const struct source *s, uint32_t method, struct 
 
 INLINE struct words spread(uint32_t a, uint32_t b)
 {
-    return (struct words){a << 16, a & 0xffff0000U, b << 16, b & 0xffff0000U};
+    return (struct words){a, a >> 16, b, b >> 16};
 }
 
 INLINE struct words eight_values(const struct source *s, struct words u)
@@ -189,10 +186,9 @@ INLINE struct words convert(const struct source *s, struct words u)
     }
 }
 
-/* The values of `count` elements, at most a unit, from stream index `index` on. */
-INLINE struct words unit_values(const struct source *s, uint64_t index, uint32_t count)
+INLINE struct words unit_values(const struct source *s, struct cursor at)
 {
-    struct words v = convert(s, draw(s->seed, s->subsequence, s->log_unit, index, count));
+    struct words v = convert(s, draw(s->seed, s->subsequence, at));
     return (struct words){v.x & s->keep, v.y & s->keep, v.z & s->keep, v.w & s->keep};
 }
 

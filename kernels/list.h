@@ -36,14 +36,17 @@
     X(fill_box_block, tensor_block)                                                                \
     X(fill_boxes_block, tensor_block)                                                              \
     X(random_bits, random)                                                                         \
-    X(random_uniform16, random)                                                                    \
-    X(random_uniform32, random)                                                                    \
-    X(random_normal16, random) \
- X(random_normal32, random)                                                                     \
+    X(random_uniform_f32, random)                                                                  \
+    X(random_uniform_bf16, random)                                                                 \
+    X(random_uniform_f16, random)                                                                  \
+    X(random_normal_f32, random)                                                                   \
+    X(random_normal_bf16, random)                                                                  \
+    X(random_normal_f16, random)                                                                   \
     X(random_any, random)                                                                          \
     X(advance_counter, random)                                                                     \
     X(random_rows, random_tensor)                                                                  \
     X(random_tiles, random_tensor)                                                                 \
+    X(random_tiles_uniform16, random_tensor)                                                       \
     X(random_nibbles, random_tensor)                                                               \
     MODES(MODE_KERNEL, X)
 

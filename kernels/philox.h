@@ -20,9 +20,9 @@ INLINE struct words words_of(uint64_t low, uint64_t high)
                           (uint32_t)(high >> 32)};
 }
 
-INLINE struct words philox(uint64_t seed, uint64_t subsequence, uint64_t block)
+INLINE struct words philox(uint64_t seed, uint64_t subsequence, uint32_t low, uint32_t high)
 {
-    struct words s = words_of(block, subsequence);
+    struct words s = {low, high, (uint32_t)subsequence, (uint32_t)(subsequence >> 32)};
     uint32_t key0 = (uint32_t)seed, key1 = (uint32_t)(seed >> 32);
     UNROLL
     for (uint32_t i = 0; i < 10; i++) {
@@ -60,24 +60,34 @@ INLINE struct words funnel(struct words a, struct words b, uint32_t shift)
                           straddle(a.z, a.w, shift), straddle(a.w, b.x, shift)};
 }
 
-INLINE uint64_t block_index(uint64_t index, uint32_t log_unit)
-{
-    uint32_t high = (uint32_t)(index >> 32);
-    return join(straddle((uint32_t)index, high, log_unit), high >> log_unit);
-}
+/* Where some draws lie in the stream. Adding to `low` moves it by whole blocks, while `low` stays
+ * below UINT32_MAX. A loop that does so need not repeat the work that depends on the high words. */
+struct cursor {
+    uint32_t low, high; /* of the first block's index */
+    uint32_t next_high; /* of the next block's */
+    uint32_t shift;     /* the bits to skip */
+    bool needs_next;
+};
 
-/* The draws of `count` elements from element `index` on, where a block holds 2^`log_unit` draws.
- * `count` is at most that many. Bits past the last draw are unspecified. */
-INLINE struct words draw(uint64_t seed, uint64_t subsequence, uint32_t log_unit, uint64_t index,
-                         uint32_t count)
+/* For `count` draws from element `index` on. A block holds 2^`log_unit`, and at least `count`. */
+INLINE struct cursor cursor_at(uint64_t index, uint32_t log_unit, uint32_t count)
 {
     uint32_t unit = 1U << log_unit, skipped = (uint32_t)index & (unit - 1);
-    struct words first = philox(seed, subsequence, block_index(index, log_unit)), second = first;
-    if (!skipped)
+    uint32_t high = (uint32_t)(index >> 32), next_high = (uint32_t)((index + unit) >> 32);
+    return (struct cursor){straddle((uint32_t)index, high, log_unit), high >> log_unit,
+                           next_high >> log_unit, skipped << (7 - log_unit),
+                           skipped + count > unit};
+}
+
+/* Bits past the cursor's last draw are unspecified. */
+INLINE struct words draw(uint64_t seed, uint64_t subsequence, struct cursor at)
+{
+    struct words first = philox(seed, subsequence, at.low, at.high), next = first;
+    if (!at.shift)
         return first;
-    if (skipped + count > unit)
-        second = philox(seed, subsequence, block_index(index + unit, log_unit));
-    return funnel(first, second, skipped << (7 - log_unit));
+    if (at.needs_next)
+        next = philox(seed, subsequence, at.low + 1, at.next_high);
+    return funnel(first, next, at.shift);
 }
 
 #endif

@@ -10,6 +10,29 @@ INLINE ulong first_index(const struct source *source, __global const ulong *coun
     return source->offset + (counter ? *counter : 0);
 }
 
+/* Sets fields to the values that the planner has found them to have, so that the compiler knows
+ * them too. Such a source keeps all bits, so a direct type of 32 bits is f32, and drops none. */
+INLINE struct source known_source(struct source source, uint method, uint bits, bool is_direct)
+{
+    source.method = method;
+    source.bits = bits;
+    source.keep = ~0U;
+    source.encoding.is_direct = is_direct;
+    if (method != METHOD_BITS)
+        source.log_unit = method == METHOD_UNIFORM16 ? 3 : 2;
+    if (bits == 32)
+        source.encoding.positive = source.encoding.negative = 0;
+    else if (is_direct && method == METHOD_NORMAL32)
+        source.encoding.negative = source.encoding.positive;
+    return source;
+}
+
+/* How many of `count` elements from `from` on are before `end`. */
+INLINE uint before(ulong end, ulong from, uint count)
+{
+    return from < end ? (uint)min(end - from, (ulong)count) : 0;
+}
+
 /* Stores the low `nibbles` of `v`: a power of two from 2 to 32, to which `p` is aligned. */
 INLINE void store_aligned(__global uchar *p, struct words v, uint nibbles)
 {

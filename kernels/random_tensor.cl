@@ -56,22 +56,16 @@ INLINE struct tile find_tile(__local const struct tile_axis *axes,
         index = next;
     }
     /* With no axis across, its run has a stride of 0 and one element. */
-    across *= (uint)args->width * (uint)args->across.stride;
+    across *= args->across.stride ? args->width : 0;
     if (past_padded < FIRST_DIM_BIT &&
         across < within(past_padded >> 2, args->across.extent, args->across.padded))
         tile.length = within(past_padded, args->along.extent, args->along.padded);
     if (past_data < FIRST_DIM_BIT) {
         ulong rows = within(past_data >> 2, args->across.extent, args->across.data);
         tile.data = within(past_data, args->along.extent, args->along.data);
-        tile.data_rows = across < rows ? (uint)min(rows - across, (ulong)TILE_UNITS) : 0;
+        tile.data_rows = across < rows ? (uint)min(rows - across, (ulong)TILE_ROWS) : 0;
     }
     return tile;
-}
-
-/* How many of `count` elements from `from` on are before `end`. */
-INLINE uint before(ulong end, ulong from, uint count)
-{
-    return from < end ? (uint)min(end - from, (ulong)count) : 0;
 }
 
 INLINE uint low_bits(uint word, int bits)
@@ -84,7 +78,7 @@ INLINE struct words data_values(const struct source *source, ulong index, uint c
 {
     if (!count)
         return (struct words){0, 0, 0, 0};
-    struct words v = unit_values(source, index, count);
+    struct words v = unit_values(source, cursor_at(index, source->log_unit, count));
     if (count >> source->log_unit)
         return v;
     int bits = (int)(count * source->bits);
@@ -101,12 +95,11 @@ __kernel void random_rows(__global uchar *ptr, __global const ulong *counter,
     const struct source *source = &args.source;
     uint unit = 1U << source->log_unit, nibbles = source->bits / 4;
     ulong first = first_index(source, counter);
-    ulong step = args.axes[0].scan.extent.value * unit;
     for (ulong i = item_index(); i < args.tiles; i += item_count()) {
         struct tile tile = find_tile(axes, &args, i);
         uint lead = (uint)tile.place & (unit - 1);
         NO_UNROLL
-        for (ulong at = tile.along * unit; at < lead + tile.length; at += step) {
+        for (ulong at = tile.along * unit; at < lead + tile.length; at += args.step) {
             ulong x = at ? at - lead : 0;
             uint count = before(tile.length, x, at ? unit : unit - lead);
             struct words v =
@@ -125,6 +118,27 @@ INLINE struct words next_word(struct words v)
     return (struct words){v.y, v.z, v.w, 0};
 }
 
+INLINE void store_column(__global uchar *p, uint up, uint bits, uint nibbles, struct words a,
+                         struct words b, struct words c, struct words d)
+{
+    store_aligned(p, pack((struct words){a.x << up, b.x << up, c.x << up, d.x << up}, bits),
+                  nibbles);
+}
+
+INLINE void store_whole_tile(__global uchar *p, ulong step, uint bits, struct words a,
+                             struct words b, struct words c, struct words d)
+{
+    UNROLL
+    for (uint j = 0; j < 4; j++, p += step) {
+        if (bits == 16) {
+            store_column(p, 16, bits, bits, a, b, c, d);
+            p += step;
+        }
+        store_column(p, 0, bits, bits, a, b, c, d);
+        a = next_word(a), b = next_word(b), c = next_word(c), d = next_word(d);
+    }
+}
+
 /* Stores element j of the four rows side by side at `p + j * step`, for j below `count`. */
 INLINE void store_columns(__global uchar *p, ulong step, uint count, uint bits, uint nibbles,
                           struct words a, struct words b, struct words c, struct words d)
@@ -135,44 +149,68 @@ INLINE void store_columns(__global uchar *p, ulong step, uint count, uint bits, 
             store_aligned(p + step, (struct words){a.z, a.w, b.z, b.w}, nibbles);
         return;
     }
+    /* A whole tile of the common sizes is transposed without a loop or a variable shift. */
+    if (nibbles == bits && count * bits == 128 && bits >= 16) {
+        if (bits == 32)
+            store_whole_tile(p, step, 32, a, b, c, d);
+        else
+            store_whole_tile(p, step, 16, a, b, c, d);
+        return;
+    }
     NO_UNROLL
     while (count) {
         NO_UNROLL
         for (int up = 32 - (int)bits; up >= 0 && count; up -= (int)bits, count--, p += step)
-            store_aligned(p, pack((struct words){a.x << up, b.x << up, c.x << up, d.x << up}, bits),
-                          nibbles);
+            store_column(p, up, bits, nibbles, a, b, c, d);
         a = next_word(a), b = next_word(b), c = next_word(c), d = next_word(d);
     }
 }
 
 /* For any other layout: a unit from each row of the tile, transposed. */
+INLINE void fill_tiles(__global uchar *ptr, __global const ulong *counter,
+                       __local struct tile_axis *axes, const struct random_tensor_args *args,
+                       const struct source *source)
+{
+    load_tile_axes(axes, args);
+    uint unit = 1U << source->log_unit, nibbles = source->bits / 4;
+    ulong first = first_index(source, counter), stride = args->along.stride * nibbles / 2;
+    uint groups = unit >> args->log_group, group_bits = source->bits << args->log_group;
+    for (ulong i = item_index(); i < args->tiles; i += item_count()) {
+        struct tile tile = find_tile(axes, args, i);
+        uint rows = min(tile.data_rows, args->width);
+        ulong past_rows = first + tile.logical + rows * args->across.logical;
+        __global uchar *p = origin(ptr) + tile.place * nibbles / 2 + tile.along * groups * stride;
+        NO_UNROLL
+        for (ulong x = tile.along * unit; x < tile.length;
+             x += args->step, p += (args->step >> args->log_group) * stride) {
+            struct words a = {0, 0, 0, 0}, b = a, c = a, d = a;
+            uint data = before(tile.data, x, unit);
+            ulong index = past_rows + x;
+            NO_UNROLL
+            for (uint left = rows; left; left--) {
+                index -= args->across.logical;
+                d = c, c = b, b = a;
+                a = data_values(source, index, data);
+            }
+            store_columns(p, stride, before(tile.length, x, unit) >> args->log_group, group_bits,
+                          args->width * group_bits / 4, a, b, c, d);
+        }
+    }
+}
+
 __kernel void random_tiles(__global uchar *ptr, __global const ulong *counter,
                            struct random_tensor_args args)
 {
     __local struct tile_axis axes[SCAN_AXES];
-    load_tile_axes(axes, &args);
-    const struct source *source = &args.source;
-    uint unit = 1U << source->log_unit, nibbles = source->bits / 4;
-    ulong first = first_index(source, counter);
-    for (ulong i = item_index(); i < args.tiles; i += item_count()) {
-        struct tile tile = find_tile(axes, &args, i);
-        ulong x = tile.along * unit;
-        uint count = before(tile.length, x, unit), data = before(tile.data, x, unit);
-        if (!count)
-            continue;
-        struct words a = {0, 0, 0, 0}, b = a, c = a, d = a;
-        uint rows = min(tile.data_rows, (uint)args.width);
-        ulong index = first + tile.logical + x + rows * args.across.logical;
-        NO_UNROLL
-        for (; rows; rows--) {
-            index -= args.across.logical;
-            d = c, c = b, b = a;
-            a = data_values(source, index, data);
-        }
-        store_columns(origin(ptr) + (tile.place + x * args.along.stride) * nibbles / 2,
-                      args.along.stride * nibbles / 2, count, source->bits,
-                      (uint)args.width * nibbles, a, b, c, d);
-    }
+    fill_tiles(ptr, counter, axes, &args, &args.source);
+}
+
+__kernel void random_tiles_uniform16(__global uchar *ptr, __global const ulong *counter,
+                                     struct random_tensor_args args)
+{
+    __local struct tile_axis axes[SCAN_AXES];
+    struct source source = known_source(args.source, METHOD_UNIFORM16, 16, false);
+    fill_tiles(ptr, counter, axes, &args, &source);
 }
 
 /* For 4-bit elements that share bytes between tiles. A tile is one element. When both nibbles of a

@@ -127,7 +127,8 @@ ze_result_t zefill_fill_random_host(void *ptr, zefill_dtype_t dtype, size_t coun
     for (size_t i = 0; i < count; i += 1U << source.log_unit) {
         uint32_t length = (uint32_t)min_u64(count - i, 1U << source.log_unit);
         uint32_t whole_bytes = length * source.bits / 8;
-        struct words values = unit_values(&source, source.offset + i, length);
+        struct words values =
+            unit_values(&source, cursor_at(source.offset + i, source.log_unit, length));
         memcpy(out, &values, whole_bytes);
         out += whole_bytes;
         if (length * source.bits % 8)

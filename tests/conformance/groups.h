@@ -21,6 +21,9 @@
     GROUP(handles, true)                                                                           \
     GROUP(random_flat, true)                                                                       \
     GROUP(random_tensors, true)                                                                    \
+    GROUP(random_lists, true)                                                                      \
+    GROUP(random_statistics, true)                                                                 \
+    GROUP(random_huge, false)                                                                      \
     GROUP(huge, false)                                                                             \
     GROUP(exit_open, false)
 

@@ -14,8 +14,11 @@ conformance = executable('zefill-conformance',
   'problems.c',
   'races.c',
   'random_flat.c',
+  'random_huge.c',
   'random_inputs.c',
+  'random_lists.c',
   'random_reference.c',
+  'random_statistics.c',
   'random_tensors.c',
   'refusals.c',
   'seeded.c',
@@ -31,7 +34,8 @@ executable('zefill-random-feed', 'random_feed.c', dependencies: zefill_dep)
 
 if get_option('b_sanitize') == 'none'
   test('Intel GPU', conformance, args: '--hardware', suite: 'hardware', timeout: 900)
-  test('Intel GPU, huge', conformance, args: ['--hardware', 'huge'], suite: 'hardware',
+  test('Intel GPU, huge', conformance, args: ['--hardware', 'huge', 'random_huge'],
+    suite: 'hardware',
     is_parallel: false, timeout: 900)
 else
   test('Intel GPU', python, suite: 'hardware',
@@ -72,7 +76,7 @@ test('problem file', conformance, args: ['--problems', files('problems.txt')],
   suite: 'conformance', env: test_devices['pocl'], depends: emulator_lib, timeout: 300)
 
 # A suite of its own, so that a quick run can leave it out.
-test('huge', conformance, args: 'huge', suite: 'huge',
+test('huge', conformance, args: ['huge', 'random_huge'], suite: 'huge',
   env: test_devices.get('subgroups', test_devices['pocl']), depends: emulator_lib,
   is_parallel: false, timeout: 900)
 

@@ -141,31 +141,45 @@ static long double uniform(zefill_dtype_t dtype, __uint128_t u, int n, double lo
 {
     long double from = value_from(dtype, low), largest = fmaxl(fabsl(from), fabsl(high));
     long double exponent = logbl(largest) + (largest > ldexpl(1, ilogbl(largest)));
-    long double grid = grid_of(dtype, exponent - (n == 64 ? 62 : n == 32 ? 30 : 24));
+    long double grid = grid_of(dtype, exponent - (n == 64 ? 62 : n == 32 ? 30 : 22));
     __int128_t first = (__int128_t)ceill(from / grid), end = (__int128_t)ceill(high / grid);
-    long double x = (long double)(first + scale(u, n, end - first)) * grid;
-    return -value_from(dtype, -x);
+    __int128_t count = end - first;
+    long double steps = n == 16
+                            ? rintl((long double)(u * (count > 32768 ? count : count - 1)) / 65536)
+                            : (long double)scale(u, n, count);
+    return -value_from(dtype, -(((long double)first + steps) * grid));
+}
+
+static float quantile32(uint32_t u)
+{
+    float distance = (float)(u < 0x80000000 ? u | 1 : 0x100000000 - (u | 1)), z = 0;
+    float eighths = ldexpf(distance, 3 - ilogbf(distance)) - 8, t = fmodf(eighths, 1) / 8;
+    for (int i = 0; i < 4; i++)
+        z = fmaf(z, t, normal_table32[8 * ilogbf(distance) + (int)eighths][i]);
+    return u < 0x80000000 ? z : -z;
+}
+
+static __int128_t quantile64(uint64_t u)
+{
+    __int128_t one = (__int128_t)1 << 64, tail = 2 * (u < one / 2 ? u : one - 1 - u) + 1, z = 0;
+    int row = 0;
+    for (; tail < one / 2; tail *= 2)
+        row++;
+    for (int i = 0; i < 20; i++)
+        z = (z * (2 * tail - one - one / 2) >> 64) + normal_table64[row][i];
+    return u < one / 2 ? z : -z - 1;
 }
 
 static long double normal(zefill_dtype_t dtype, uint64_t u, int n, double mean, double stddev)
 {
-    bool upper = u >> (n - 1);
-    __int128_t one = (__int128_t)1 << n, tail = 2 * (upper ? one - 1 - u : u) + 1, z = 0;
-    int row = 0, segments = n == 32 ? 8 : 1, whole = n == 32 ? 4 : 5;
-    for (; tail < one / 2; tail *= 2)
-        row += segments;
-    __int128_t place = (2 * tail - one) * segments, t = place % one - one / 2;
-    row += (int)(place / one);
-    for (int i = 0; i < (n == 32 ? 4 : 20); i++)
-        z = (z * t >> n) + (n == 32 ? normal_table32[row][i] : normal_table64[row][i]);
-    z = upper ? -z - 1 : z;
-
+    int whole = n == 32 ? 4 : 5;
     long double grid = grid_of(dtype, fmaxl(logbl(mean) + 1, logbl(stddev) + whole) + 2 - n);
-    long double k =
-        floorl(mean / grid) + (long double)(z * (int64_t)ldexpl(stddev / grid, whole) >> n);
-    long double limit = floorl(format_of(dtype)->highest / grid);
-    k = fmaxl(-limit, fminl(k, limit));
-    long double x = k == 0 ? 0 : (n == 32 ? (float)k : k) * grid;
+    int64_t m = (int64_t)floorl(mean / grid), s = (int64_t)ldexpl(stddev / grid, whole);
+    long double x = n == 32 ? fmaf(quantile32(u), (float)s / 16, (float)m)
+                            : (long double)(m + (quantile64(u) * s >> 64));
+    long double limit = floorl(format_of(dtype)->highest / grid), finest = grid_of(dtype, -2000);
+    x = fmaxl(-limit, fminl(x, limit)) * grid;
+    x = rintl(x / finest) * finest;
     return roundl(x / ulp_at(dtype, x)) * ulp_at(dtype, x);
 }
 

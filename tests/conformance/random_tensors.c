@@ -47,21 +47,23 @@ static void every_layout_holds_the_same_tensor(void **state)
 {
     static const char *const tags[] = {"nchw",    "nhwc",       "chwn",       "nChw16c",
                                        "nChw32c", "OIhw16i16o", "OIhw8i16o2i"};
-    FOR_EACH_DTYPE (dtype)
-        for (size_t i = 0; i < COUNT_OF(tags); i++) {
-            zefill_layout_t layout = TAGGED(dtype, tags[i], 2, 20, 4, 6);
-            check_shard(&layout, NULL, NULL, &(zefill_random_t){.seed = 7}, 0, POISON_FF);
-        }
+    FOR_EACH_DTYPE(dtype)
+    for (size_t i = 0; i < COUNT_OF(tags); i++) {
+        zefill_layout_t layout = TAGGED(dtype, tags[i], 2, 20, 4, 6);
+        check_shard(&layout, NULL, NULL, &(zefill_random_t){.seed = 7}, 0, POISON_FF);
+    }
 }
 
 static void seeded_tags(void **state)
 {
-    static const char *const tags[] = {"abcd",    "acdb", "aBcd16b",    "aBcd4b",      "abcD8d",
-                                       "Acdb24a", "dcba", "ABcd16b16a", "ABcd4a8b8a4b"};
+    static const char *const tags[] = {"abcd",         "acdb",        "aBcd16b",    "aBcd4b",
+                                       "abcD8d",       "Acdb24a",     "dcba",       "ABcd16b16a",
+                                       "ABcd4a8b8a4b", "ABcd8b16a2b", "abDC4d8c4d", "abDC2d4c2d"};
     static const int64_t sizes[] = {1, 1, 2, 3, 4, 7, 8, 16, 17};
     prng_t prng = {50 + extra_seed};
     for (int i = 0; i < 25; i++)
-        FOR_EACH_DTYPE (dtype) {
+        FOR_EACH_DTYPE(dtype)
+        {
             int64_t dims[ZEFILL_MAX_DIMS] = {prng_range(&prng, 1, 3)};
             for (int d = 1; d < 4; d++)
                 dims[d] = PRNG_PICK(&prng, sizes);
@@ -81,7 +83,8 @@ static void seeded_layouts(void **state)
 
 static void a_view_leaves_its_gaps_alone(void **state)
 {
-    FOR_EACH_DTYPE (dtype) {
+    FOR_EACH_DTYPE(dtype)
+    {
         zefill_layout_t parent = TAGGED(dtype, "nChw16c", 2, 40, 4, 4), view;
         for (int64_t channel = 0; channel <= 32; channel += 32) {
             const int64_t origin[] = {0, channel, 1, 1};
@@ -94,14 +97,14 @@ static void a_view_leaves_its_gaps_alone(void **state)
 static void shards_at_odd_offsets(void **state)
 {
     const int64_t whole[] = {9, 11, 1000003, 45};
-    FOR_EACH_DTYPE (dtype)
-        for (int d = 0; d < 4; d++) {
-            int64_t origin[4] = {[2] = 999998};
-            origin[d] += d == 2 ? -1 : 3;
-            zefill_layout_t layout =
-                TAGGED(dtype, d % 2 ? "nchw" : "nChw8c", 3, 5, 5, d == 3 ? 42 : 45);
-            check_shard(&layout, whole, origin, &(zefill_random_t){.seed = 9}, 0, POISON_FF);
-        }
+    FOR_EACH_DTYPE(dtype)
+    for (int d = 0; d < 4; d++) {
+        int64_t origin[4] = {[2] = 999998};
+        origin[d] += d == 2 ? -1 : 3;
+        zefill_layout_t layout =
+            TAGGED(dtype, d % 2 ? "nchw" : "nChw8c", 3, 5, 5, d == 3 ? 42 : 45);
+        check_shard(&layout, whole, origin, &(zefill_random_t){.seed = 9}, 0, POISON_FF);
+    }
 }
 
 /* Large enough for the items of a small device to loop, in each kernel. */

@@ -1,19 +1,21 @@
 /* All that the tests of plans know of the random kernels' arguments. */
-#include <string.h>
-
 #include "footprint.h"
 #include "kernels/random.h"
 
-static digit_t digit_of_run(const struct run *run, bool data, uint64_t dim_bit)
+/* The run's elements come in groups, which its stride counts. */
+static digit_t digit_of_run(const struct run *run, uint64_t group, bool data, uint64_t dim_bit)
 {
-    return (digit_t){run->extent, run->stride, (data ? run->data : run->padded) - 1, dim_bit};
+    return (digit_t){run->extent / group, run->stride,
+                     ((data ? run->data : run->padded) - 1) / group, dim_bit};
 }
 
 static footprint_t tiles_footprint(const command_t *launch, bool data)
 {
     const struct random_tensor_args *args = (const void *)launch->args;
     uint64_t nibbles = args->source.bits / 4;
-    digit_t digits[SCAN_AXES];
+    uint64_t group = 1U << args->log_group, along = data ? args->along.data : args->along.padded;
+    digit_t all[1 + SCAN_AXES] = {{group, nibbles, (along - 1) % group, ALONG_BITS}},
+                    *digits = all + 1;
     wide_t tiles = 1;
     REQUIRE(args->axis_count <= SCAN_AXES);
     for (uint32_t i = 0; i < args->axis_count; i++) {
@@ -21,14 +23,15 @@ static footprint_t tiles_footprint(const command_t *launch, bool data)
         wide_t extent = axis->extent.value;
         tiles *= extent;
         if (i == args->along_axis) {
-            digits[i] = digit_of_run(&args->along, data, ALONG_BITS);
-            /* An item of random_rows loops along its row. */
-            REQUIRE(strstr(launch->kernel, "rows") ||
-                    extent << args->source.log_unit >= args->along.extent);
+            digits[i] = digit_of_run(&args->along, group, data, ALONG_BITS);
+            /* An item loops along its row, past the units of the other items. */
+            REQUIRE(extent << args->source.log_unit == args->step);
+            REQUIRE(args->along.extent % group == 0 && args->along.padded % group == 0);
         } else if (i == 0 && args->across.stride) {
-            digits[i] = digit_of_run(&args->across, data, ACROSS_BITS);
+            digits[i] = digit_of_run(&args->across, 1, data, ACROSS_BITS);
             /* A tile stores its whole width or nothing. */
-            REQUIRE(extent * args->width == args->across.extent && axis->stride == args->width);
+            REQUIRE(extent * args->width == args->across.extent &&
+                    axis->stride == args->width * group);
             REQUIRE(args->across.padded % args->width == 0);
         } else {
             digits[i] = (digit_t){axis->extent.value, axis->stride,
@@ -37,7 +40,8 @@ static footprint_t tiles_footprint(const command_t *launch, bool data)
         digits[i].stride *= nibbles;
     }
     REQUIRE(tiles == args->tiles);
-    return digits_footprint(digits, (int)args->axis_count, (wide_t)args->start * nibbles, nibbles);
+    return digits_footprint(group > 1 ? all : digits, (int)args->axis_count + (group > 1),
+                            (wide_t)args->start * nibbles, nibbles);
 }
 
 footprint_t random_footprint(const command_t *launch, selection_t selection)

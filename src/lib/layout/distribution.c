@@ -3,6 +3,7 @@
 
 #include "arithmetic.h"
 #include "error.h"
+#include "kernels/portable.h"
 #include "layout/dtype.h"
 #include "layout/real.h"
 
@@ -38,10 +39,7 @@ static void set_method(struct source *out, enum method method, uint32_t draw_bit
 
 static float power_of_two(int exponent)
 {
-    uint32_t bits = (uint32_t)(exponent + 127) << 23;
-    float result;
-    memcpy(&result, &bits, sizeof result);
-    return result;
+    return float_from((uint32_t)(exponent + 127) << 23);
 }
 
 /* The grid that k counts: 2^`wanted`, unless that is too fine for encode32() or encode64(). */
@@ -53,26 +51,28 @@ static int grid_for(const struct dtype *type, int wanted)
 static void set_encoding(struct source *out, const struct dtype *type, int grid, bool nearest)
 {
     struct encoding *e = &out->encoding;
-    *e = (struct encoding){.exponent = grid, .scale = 1};
+    *e = (struct encoding){.exponent = grid, .is_float = true};
     if (type->bits == 64)
         return;
-    uint32_t dropped =
-        (1U << (32 - type->is_signed - type->exponent_bits - type->mantissa_bits)) - 1;
-    uint32_t rebias = 0;
-    if (is_e8m0(type)) {
-        rebias = (uint32_t)(grid - 1) << 23;
-    } else if (type->exponent_bits == 8 && grid >= -125) {
-        e->is_f32 = type->mantissa_bits == 23;
-e->scale = power_of_two(e->is_f32 ? grid : grid - 1);
-    } else {
-        e->least_normal = power_of_two(least_exponent(type) - grid);
-        rebias = -((uint32_t)(least_exponent(type) - grid + 127) << 23);
-    }
-    e->multiplier = 1U << (9 - type->is_signed - type->exponent_bits);
-    e->positive = rebias * e->multiplier + (nearest ? (dropped + 1) / 2 : 0);
-    e->negative = e->positive + 0x80000000U + (nearest ? 0 : dropped);
+    int width = type->is_signed + type->exponent_bits + type->mantissa_bits;
+    uint32_t dropped = (1U << (32 - width)) - 1;
     if (type->bits == 32)
         out->keep = ~dropped;
+    e->positive = nearest ? (dropped + 1) / 2 : 0;
+    e->negative = nearest ? e->positive : dropped;
+    /* No x lies between 0 and 2^-54. The direct form is the quicker one, but uniform bf16 shares
+     * its tiles' kernel with f16, as far as its least normal value fits in a float. */
+    bool is_scaled = type->is_signed && type->exponent_bits == 8 && grid >= -64;
+    e->scale = is_scaled ? power_of_two(grid) : 0;
+    e->is_direct = is_scaled && (out->method != METHOD_UNIFORM16 || grid > 0);
+    if (e->is_direct)
+        return;
+    int least = least_exponent(type) - grid;
+    e->least_normal = is_e8m0(type) ? 0 : power_of_two(least);
+    e->multiplier = 1U << (9 - type->is_signed - type->exponent_bits);
+    uint32_t bias = ((uint32_t)(least + 127 + is_e8m0(type)) << 23) * e->multiplier;
+    e->positive -= bias;
+    e->negative += 0x80000000U - bias;
 }
 
 static ze_result_t check_within(const char *name, double value, const struct dtype *type)
@@ -96,7 +96,7 @@ static ze_result_t make_uniform(struct source *out, const struct dtype *type, do
     /* Rounding down must not pass `low`, so the range starts at the first value of the type. */
     int ulp = max_int(log2_down(real_of(low)), least_exponent(type)) - type->mantissa_bits;
     struct real from = {steps_up(real_of(low), ulp), ulp}, to = real_of(high);
-    int precision = type->bits == 64 ? 62 : type->bits == 32 ? 30 : 24;
+    int precision = type->bits == 64 ? 62 : type->bits == 32 ? 30 : 22;
     int grid = grid_for(type, max_int(log2_up(from), log2_up(to)) - precision);
     int64_t first = steps_up(from, grid), end = steps_up(to, grid);
     if (first >= end)
@@ -104,6 +104,11 @@ static ze_result_t make_uniform(struct source *out, const struct dtype *type, do
                        type->name, low, high);
     out->base = (uint64_t)first;
     out->span = (uint64_t)end - (uint64_t)first;
+    if (type->bits < 32) {
+        /* In a narrow range the highest draw would round up to the end. */
+        out->line.slope = (float)(end - first - (end - first <= 1 << 15)) * 0x1p-16F;
+        out->line.intercept = (float)(first - (1 << 23));
+    }
     set_method(out,
                type->bits == 64   ? METHOD_UNIFORM64
                : type->bits == 32 ? METHOD_UNIFORM32
@@ -132,6 +137,10 @@ static ze_result_t make_normal(struct source *out, const struct dtype *type, dou
     out->span = (uint64_t)steps_down(real_of(stddev), grid - whole);
     out->limit = log2_down(highest) - grid < width - 1 ? (uint64_t)steps_down(highest, grid)
                                                        : UINT64_MAX >> (65 - width);
+    if (width == 32)
+        out->line =
+            (struct line){nearest_float((int32_t)out->span) / 16, nearest_float((int32_t)out->base),
+                          floor_float((int32_t)out->limit), 0};
     set_method(out, width == 64 ? METHOD_NORMAL64 : METHOD_NORMAL32, width);
     set_encoding(out, type, grid, true);
     return ZE_RESULT_SUCCESS;

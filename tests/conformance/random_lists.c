@@ -1,0 +1,238 @@
+/* Random fills on command lists: the counter, events, threads and refusals. */
+#include "check.h"
+#include "groups.h"
+#include "random_reference.h"
+
+#include <math.h>
+#include <pthread.h>
+#include <string.h>
+
+static void expect(buffer_t *buffer, const zefill_layout_t *layout, const zefill_random_t *random,
+                   uint64_t counter)
+{
+    for (element_t e = element_first(layout); !e.done; element_next(layout, &e))
+        element_write(buffer->expected, reference_bits(layout->dtype), e.offset,
+                      e.is_data ? random_reference(layout->dtype, random, counter + e.logical) : 0);
+}
+
+/* The counter passes 2^32 and 2^64, and moves each fill to another place in a block. */
+static void each_replay_gives_new_values(void **state)
+{
+    const uint64_t amount = (1ULL << 31) + 3;
+    const zefill_layout_t layouts[] = {
+        TAGGED(ZEFILL_F32, "a", 333),
+        TAGGED(ZEFILL_F16, "nChw16c", 2, 19, 3, 5),
+        TAGGED(ZEFILL_S8, "nchW32w", 2, 3, 2, 45),
+        TAGGED(ZEFILL_U4, "nhwc", 2, 3, 3, 5),
+    };
+    buffer_t buffers[COUNT_OF(layouts)], counter = buffer_new(sizeof amount, 8, POISON_FF);
+    zefill_random_t random = {.seed = 60, .offset = 5, .counter = (uint64_t *)counter.ptr};
+    uint64_t value = -3 * amount - 9;
+    memcpy(counter.expected, &value, sizeof value);
+    buffer_upload(&counter);
+
+    ze_command_list_handle_t list = list_new();
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        buffers[i] = buffer_new(reference_bytes(&layouts[i]), 0, POISON_FF);
+        ASSERT_OK(i ? zefill_fill_random_tensor(gpu.zefill, list, buffers[i].ptr, &layouts[i],
+                                                &random, NO_EVENTS)
+                    : zefill_fill_random(gpu.zefill, list, buffers[i].ptr, ZEFILL_F32, 333, &random,
+                                         NO_EVENTS));
+    }
+    list_barrier(list);
+    ASSERT_OK(zefill_advance_counter(gpu.zefill, list, (uint64_t *)counter.ptr, amount, NO_EVENTS));
+    ASSERT_OK(zeCommandListClose(list));
+    for (int replay = 0; replay < 6; replay++) {
+        list_execute(list);
+        for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+            expect(&buffers[i], &layouts[i], &random, value);
+            ASSERT_BUFFER(&buffers[i], "replay %d of %s", replay, layout_text(&layouts[i]));
+        }
+        value += amount;
+        memcpy(counter.expected, &value, sizeof value);
+        ASSERT_BUFFER(&counter, "the counter after replay %d", replay);
+    }
+    ASSERT_OK(zeCommandListDestroy(list));
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        buffer_free(&buffers[i]);
+    buffer_free(&counter);
+}
+
+/* The descriptor and the layout are overwritten while the fill still waits. */
+static void fills_wait_and_signal(void **state)
+{
+    zefill_layout_t layout = TAGGED(ZEFILL_BF16, "nChw8c", 2, 5, 3, 3), empty = layout;
+    zefill_random_t random = plain_random(ZEFILL_NORMAL, ZEFILL_BF16);
+    buffer_t buffer = buffer_new(reference_bytes(&layout), 2, POISON_FF);
+    expect(&buffer, &layout, &random, 0);
+    empty.dims[0] = 0;
+    events_t events = events_new();
+    ze_event_handle_t *e = events.at;
+    ze_command_list_handle_t list = list_new();
+    calls = (calls_t){0};
+    ASSERT_OK(zefill_fill_random(gpu.zefill, list, NULL, ZEFILL_BF16, 0, &random, e[1], 1, &e[0]));
+    ASSERT_OK(zefill_fill_random_tensor(gpu.zefill, list, NULL, &empty, &random, e[2], 1, &e[1]));
+    ASSERT_OK(
+        zefill_fill_random_tensor(gpu.zefill, list, buffer.ptr, &layout, &random, e[3], 1, &e[2]));
+    assert_int_equal(calls.launches, 1);
+    memset(&random, 0xff, sizeof random);
+    memset(&layout, 0xff, sizeof layout);
+    ASSERT_OK(zeCommandListClose(list));
+    ze_command_queue_handle_t queue = queue_start(list);
+    bool is_early = zeEventHostSynchronize(e[1], 20000000) != ZE_RESULT_NOT_READY ||
+                    zeEventQueryStatus(e[3]) != ZE_RESULT_NOT_READY;
+    ASSERT_OK(zeEventHostSignal(e[0]));
+    ASSERT_OK(zeEventHostSynchronize(e[3], WAIT_LIMIT_NS));
+    queue_finish(queue);
+    assert_false(is_early);
+    ASSERT_BUFFER(&buffer, "a fill behind events");
+    ASSERT_OK(zeCommandListDestroy(list));
+    events_free(&events);
+    buffer_free(&buffer);
+}
+
+enum { THREADS = 8, PARTS = 50, PART = 67 };
+
+typedef struct {
+    buffer_t buffer;
+    zefill_random_t random;
+    ze_command_list_handle_t list;
+    ze_result_t result;
+} worker_t;
+
+static void *append_parts(void *argument)
+{
+    worker_t *w = argument;
+    for (int i = 0; i < PARTS && w->result == ZE_RESULT_SUCCESS; i++, w->random.offset += PART)
+        w->result = zefill_fill_random(gpu.zefill, w->list, (float *)w->buffer.ptr + i * PART,
+                                       ZEFILL_F32, PART, &w->random, NO_EVENTS);
+    return NULL;
+}
+
+static void threads_keep_their_own_seeds(void **state)
+{
+    const zefill_layout_t layout = TAGGED(ZEFILL_F32, "a", PARTS * PART);
+    worker_t workers[THREADS];
+    pthread_t threads[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        workers[i] =
+            (worker_t){buffer_new(reference_bytes(&layout), 0, POISON_FF), {.seed = i}, list_new()};
+        expect(&workers[i].buffer, &layout, &workers[i].random, 0);
+    }
+    for (int i = 0; i < THREADS; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, append_parts, &workers[i]), 0);
+    for (int i = 0; i < THREADS; i++)
+        assert_int_equal(pthread_join(threads[i], NULL), 0);
+    for (int i = 0; i < THREADS; i++) {
+        ASSERT_OK(workers[i].result);
+        list_run(workers[i].list);
+        ASSERT_BUFFER(&workers[i].buffer, "thread %d", i);
+        buffer_free(&workers[i].buffer);
+    }
+}
+
+/* Fails otherwise first, so that a refusal cannot pass on an earlier one's message. */
+#define ASSERT_REFUSED(call, word)                                                                 \
+    do {                                                                                           \
+        assert_int_not_equal(zefill_layout_check(NULL, 0), ZE_RESULT_SUCCESS);                     \
+        if ((call) == ZE_RESULT_SUCCESS || !strstr(zefill_last_error(), word))                     \
+            fail_msg("expected \"%s\", got \"%s\"", word, zefill_last_error());                    \
+        assert_int_equal(calls.launches + calls.barriers, 0);                                      \
+    } while (0)
+
+static const struct {
+    zefill_dtype_t dtype;
+    zefill_random_t random;
+    const char *word;
+} senseless[] = {
+    {ZEFILL_F32, {ZEFILL_BERNOULLI + 1}, "distribution is 7"},
+    {0, {ZEFILL_BITS}, "dtype is 0"},
+    {ZEFILL_F32, {.reserved[3] = 1}, "reserved"},
+    {ZEFILL_F32, {ZEFILL_DEFAULT, .high = 1}, "high is 1, but it belongs to ZEFILL_UNIFORM"},
+    {ZEFILL_F32, {ZEFILL_BITS, .low = NAN}, "low is nan"},
+    {ZEFILL_F32, {ZEFILL_UNIFORM, .high = 1, .stddev = 1}, "stddev is 1"},
+    {ZEFILL_F32, {ZEFILL_FINITE, .mean = 2}, "mean is 2"},
+    {ZEFILL_F32, {ZEFILL_NORMAL, .stddev = 1, .max = 3}, "max is 3"},
+    {ZEFILL_S8, {ZEFILL_BERNOULLI, .min = -1}, "min is -1"},
+    {ZEFILL_S8, {ZEFILL_INTEGERS, .probability = 0.5}, "probability is 0.5"},
+    {ZEFILL_S32, {ZEFILL_UNIFORM, .high = 9}, "use ZEFILL_INTEGERS"},
+    {ZEFILL_F32, {ZEFILL_UNIFORM}, "not below high"},
+    {ZEFILL_F32, {ZEFILL_UNIFORM, .low = 2, .high = 1}, "not below high"},
+    {ZEFILL_F32, {ZEFILL_UNIFORM, .low = NAN, .high = 1}, "low is nan"},
+    {ZEFILL_F64, {ZEFILL_UNIFORM, .high = INFINITY}, "high is inf"},
+    {ZEFILL_F16, {ZEFILL_UNIFORM, .high = 65505}, "f16 holds values from -65504 to 65504"},
+    {ZEFILL_E8M0, {ZEFILL_UNIFORM, .high = 1}, "low is 0"},
+    {ZEFILL_BF16, {ZEFILL_UNIFORM, .low = 1.001, .high = 1 + 0x1p-7}, "holds no value"},
+    {ZEFILL_F32, {ZEFILL_UNIFORM, .low = 1e-60, .high = 1e-50}, "holds no value"},
+    {ZEFILL_F4_E2M1, {ZEFILL_UNIFORM, .low = -0.4, .high = 0}, "holds no value"},
+    {ZEFILL_F32, {ZEFILL_NORMAL, .mean = 1}, "stddev is 0"},
+    {ZEFILL_F32, {ZEFILL_NORMAL, .stddev = -1}, "stddev is -1"},
+    {ZEFILL_F32, {ZEFILL_NORMAL, .stddev = NAN}, "stddev is nan"},
+    {ZEFILL_F8_E4M3, {ZEFILL_NORMAL, .mean = 500, .stddev = 1}, "mean is 500"},
+    {ZEFILL_S8, {ZEFILL_NORMAL, .stddev = 1}, "cannot fill s8"},
+    {ZEFILL_E8M0, {ZEFILL_NORMAL, .mean = 1, .stddev = 1}, "with a sign"},
+    {ZEFILL_S32, {ZEFILL_INTEGERS, .min = 1}, "above max"},
+    {ZEFILL_U8, {ZEFILL_INTEGERS, .max = 256}, "from 0 to 255"},
+    {ZEFILL_S4, {ZEFILL_INTEGERS, .min = -9}, "from -8 to 7"},
+    {ZEFILL_BOOL, {ZEFILL_INTEGERS, .max = 2}, "from 0 to 1"},
+    {ZEFILL_BF16, {ZEFILL_INTEGERS, .max = 257}, "from -256 to 256"},
+    {ZEFILL_E8M0, {ZEFILL_INTEGERS, .min = 1, .max = 2}, "powers of two"},
+    {ZEFILL_E8M0, {ZEFILL_BERNOULLI, .probability = 0.5}, "no zero"},
+    {ZEFILL_BOOL, {ZEFILL_BERNOULLI, .probability = 50}, "probability is 50"},
+    {ZEFILL_BOOL, {ZEFILL_BERNOULLI, .probability = -0.5}, "probability is -0.5"},
+    {ZEFILL_BOOL, {ZEFILL_BERNOULLI, .probability = NAN}, "probability is nan"},
+};
+
+static void bad_input_is_refused(void **state)
+{
+    buffer_t buffer = buffer_new(256, 0, POISON_FF);
+    ze_command_list_handle_t list = list_new();
+    zefill_layout_t layout = TAGGED(ZEFILL_F32, "ab", 2, 4);
+    uint8_t *ptr = buffer.ptr, host[64];
+    calls = (calls_t){0};
+#define FLAT(...) zefill_fill_random(gpu.zefill, list, __VA_ARGS__, NO_EVENTS)
+#define TENSOR(...) zefill_fill_random_tensor(gpu.zefill, list, __VA_ARGS__, NO_EVENTS)
+#define SHARD(...)                                                                                 \
+    zefill_fill_random_shard(gpu.zefill, list, ptr, &layout, __VA_ARGS__, &good, NO_EVENTS)
+    for (size_t i = 0; i < COUNT_OF(senseless); i++) {
+        const zefill_random_t *random = &senseless[i].random;
+        layout.dtype = senseless[i].dtype;
+        ASSERT_REFUSED(FLAT(ptr, layout.dtype, i % 2, random), senseless[i].word);
+        ASSERT_REFUSED(TENSOR(ptr, &layout, random), senseless[i].word);
+        ASSERT_REFUSED(zefill_fill_random_host(host, layout.dtype, 8, random), senseless[i].word);
+    }
+
+    const zefill_random_t good = {0}, odd_counter = {.counter = (uint64_t *)(void *)(ptr + 4)};
+    layout.dtype = ZEFILL_F32;
+    ASSERT_REFUSED(FLAT(ptr, ZEFILL_F32, 1, NULL), "random is NULL");
+    ASSERT_REFUSED(FLAT(NULL, ZEFILL_F32, 1, &good), "ptr is NULL");
+    ASSERT_REFUSED(FLAT(ptr + 2, ZEFILL_F32, 1, &good), "not aligned");
+    ASSERT_REFUSED(FLAT(ptr, ZEFILL_F32, 1 << 28, &good), "past the end");
+    ASSERT_REFUSED(FLAT(ptr, ZEFILL_F64, SIZE_MAX / 8 + 2, &good), "overflow");
+    ASSERT_REFUSED(FLAT(ptr, ZEFILL_F32, 1, &odd_counter), "random.counter");
+    ASSERT_REFUSED(TENSOR(ptr, &layout, &odd_counter), "random.counter");
+    ASSERT_REFUSED(TENSOR(ptr + 1, &layout, &good), "not aligned");
+    ASSERT_REFUSED(TENSOR(ptr, &(zefill_layout_t){ZEFILL_F32}, &good), "ndims");
+    ASSERT_REFUSED(SHARD(NULL, (int64_t[]){0, 0}), "whole_dims is NULL");
+    ASSERT_REFUSED(SHARD(layout.dims, NULL), "origin is NULL");
+    ASSERT_REFUSED(SHARD((int64_t[]){9, 9}, (int64_t[]){0, 6}), "origin[1] is 6");
+    ASSERT_REFUSED(SHARD((int64_t[]){9, 9}, (int64_t[]){-1, 0}), "origin[0] is -1");
+    ASSERT_REFUSED(SHARD((int64_t[]){INT64_MAX, 4}, (int64_t[]){0, 0}), "overflows");
+    ASSERT_REFUSED(zefill_advance_counter(gpu.zefill, list, NULL, 1, NO_EVENTS), "counter is NULL");
+    ASSERT_REFUSED(zefill_fill_random_host(NULL, ZEFILL_U4, 1, &good), "ptr is NULL");
+    ASSERT_REFUSED(zefill_fill_random_host(host, ZEFILL_U4, 1, &odd_counter), "add its value");
+    list_run(list);
+    ASSERT_BUFFER(&buffer, "after refusals");
+    buffer_free(&buffer);
+}
+
+int random_lists_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_replay_gives_new_values),
+        cmocka_unit_test(fills_wait_and_signal),
+        cmocka_unit_test(threads_keep_their_own_seeds),
+        cmocka_unit_test(bad_input_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
