@@ -176,7 +176,8 @@ static void measure(const struct row *row)
     printf("| %s | %.2f%s | %.2f | %.2f | %.2f%s | ", row->name, start,
            verdict(start < START_LIMIT_MS), call, peer, call / peer,
            verdict(!row->limit || call / peer <= row->limit));
-    printf(row->limit ? "%.1f" : "", row->limit);
+    if (row->limit)
+        printf("%.1f", row->limit);
     printf(" | %ld%s |\n", kept, verdict(kept <= 0));
 }
 

@@ -9,14 +9,14 @@
 #include "prng.h"
 
 static const model_t models[] = {
-    {"tiger-lake", "tgllp", "1x6x16", 0x9a49, "12.0", 8 | 16 | 32, 128, 0},
-    {"alder-lake", "adlp", "1x6x16", 0x46a6, "12.3", 8 | 16 | 32, 128, 0},
-    {"dg1", "dg1", "1x6x16", 0x4905, "12.10", 8 | 16 | 32, 128, 0},
-    {"arc-a770", "dg2", "8x4x16", 0x56a0, "12.55", 8 | 16 | 32, 256, 8},
-    {"arc-a380", "dg2", "2x4x16", 0x56a5, "12.56", 8 | 16 | 32, 256, 8},
-    {"pvc", "pvc", "8x8x8", 0x0bd5, "12.60", 16 | 32, 256, 16},
+    {"tiger-lake", "tgllp", "1x6x16", "12.0", 0x9a49, 8 | 16 | 32, 128, 0},
+    {"alder-lake", "adlp", "1x6x16", "12.3", 0x46a6, 8 | 16 | 32, 128, 0},
+    {"dg1", "dg1", "1x6x16", "12.10", 0x4905, 8 | 16 | 32, 128, 0},
+    {"arc-a770", "dg2", "8x4x16", "12.55", 0x56a0, 8 | 16 | 32, 256, 8},
+    {"arc-a380", "dg2", "2x4x16", "12.56", 0x56a5, 8 | 16 | 32, 256, 8},
+    {"pvc", "pvc", "8x8x8", "12.60", 0x0bd5, 16 | 32, 256, 16},
     /* Older than Xe, so that no build has a binary for it. */
-    {"ice-lake", "icllp", "1x8x8", 0x8a52, "11.0", 8 | 16 | 32, 128, 0},
+    {"ice-lake", "icllp", "1x8x8", "11.0", 0x8a52, 8 | 16 | 32, 128, 0},
 };
 
 const model_t *model_named(const char *name)

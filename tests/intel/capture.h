@@ -8,8 +8,8 @@
 typedef struct {
     const char *name;
     const char *family, *topology; /* in the driver's words */
+    const char *release;           /* the first two parts of its IP version */
     uint32_t device_id;
-    const char *release; /* the first two parts of its IP version */
     uint32_t simd_widths, max_registers, dpas_width;
 } model_t;
 
