@@ -160,9 +160,10 @@ TEST(reading_the_log_of_a_failed_build)
     open_lazily();
     long alive = stub_alive(), step = 0, in_log = 0;
     do {
+        bool after_log = stub.failed && failed_in("BuildLog");
         stub_fail_step(++step, ZE_RESULT_ERROR_DEVICE_LOST);
         ze_result_t result = append(operations);
-        if (stub.failed && (failed_in("BuildLog") || failed_in("malloc"))) {
+        if (stub.failed && (failed_in("BuildLog") || after_log)) {
             assert_refused(result, MODULE_BUILD_FAILURE, "zeModuleCreate");
             in_log++;
         }

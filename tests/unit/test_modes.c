@@ -57,6 +57,7 @@ static void expect_mode(uint32_t width, uint32_t registers, uint32_t dpas_width)
     assert_string_equal(launch->module, name);
     /* SPIR-V does not carry the size of the register file. */
     assert_int_equal(strstr(launch->build_flags, "large-register-file") != NULL, registers == 256);
+    assert_int_equal(strstr(launch->build_flags, "128-GRF") != NULL, registers == 128);
 }
 
 TEST(each_gpu_reports_its_dpas_width_under_any_driver)

@@ -51,5 +51,7 @@ footprint_t random_footprint(const command_t *launch, selection_t selection)
     REQUIRE(launch->args_bytes == sizeof(struct random_flat_args));
     const struct random_flat_args *args = (const void *)launch->args;
     wide_t nibbles = args->source.bits / 4;
+    wide_t units = (wide_t)launch->group_count * launch->group_size * args->steps;
+    REQUIRE(units << args->source.log_unit >= (wide_t)args->start + args->count);
     return digits_footprint(NULL, 0, args->start * nibbles, args->count * nibbles);
 }
