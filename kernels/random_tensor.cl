@@ -129,12 +129,10 @@ INLINE void store_whole_tile(__global uchar *p, ulong step, uint bits, struct wo
                              struct words b, struct words c, struct words d)
 {
     UNROLL
-    for (uint j = 0; j < 4; j++, p += step) {
-        if (bits == 16) {
-            store_column(p, 16, bits, bits, a, b, c, d);
-            p += step;
-        }
-        store_column(p, 0, bits, bits, a, b, c, d);
+    for (uint word = 0; word < 4; word++) {
+        UNROLL
+        for (uint j = 1; j <= 32 / bits; j++, p += step)
+            store_column(p, 32 - j * bits, bits, bits, a, b, c, d);
         a = next_word(a), b = next_word(b), c = next_word(c), d = next_word(d);
     }
 }
@@ -150,11 +148,13 @@ INLINE void store_columns(__global uchar *p, ulong step, uint count, uint bits, 
         return;
     }
     /* A whole tile of the common sizes is transposed without a loop or a variable shift. */
-    if (nibbles == bits && count * bits == 128 && bits >= 16) {
+    if (nibbles == bits && count * bits == 128 && bits >= 8) {
         if (bits == 32)
             store_whole_tile(p, step, 32, a, b, c, d);
-        else
+        else if (bits == 16)
             store_whole_tile(p, step, 16, a, b, c, d);
+        else
+            store_whole_tile(p, step, 8, a, b, c, d);
         return;
     }
     NO_UNROLL

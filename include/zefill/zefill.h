@@ -287,15 +287,17 @@ ze_result_t zefill_count_dirty_padding(zefill_handle_t zefill, ze_command_list_h
 /* ---- Random data ----
  *
  * A value depends on the type, the descriptor and the element's index alone: not on the device,
- * the address, the layout or how a fill is split. It stays the same in every later release. */
+ * the address, the layout or how a fill is split. It stays the same in every later release.
+ * docs/random.md defines each one. A pairing of distribution and type that makes no sense is
+ * refused, as is a parameter outside the type's range. */
 
 typedef enum {
-    ZEFILL_DEFAULT,  /* integers over their whole range, booleans 0 or 1, floats in [-1, 1) */
+    ZEFILL_DEFAULT,  /* any integer, booleans 0 or 1, floats in [-1, 1), E8M0 in [0.5, 2) */
     ZEFILL_BITS,     /* the raw stream */
     ZEFILL_FINITE,   /* raw bits, but no NaN or infinity */
-    ZEFILL_UNIFORM,  /* a real in [low, high), rounded down to the type */
-    ZEFILL_NORMAL,   /* mean, stddev */
-    ZEFILL_INTEGERS, /* min to max, both included */
+    ZEFILL_UNIFORM,  /* floats: a real in [low, high), rounded down, and never below `low` */
+    ZEFILL_NORMAL,   /* floats with a sign: mean, stddev; it saturates, and is never infinite */
+    ZEFILL_INTEGERS, /* min to max, both included; floats too, if they hold each of them */
     ZEFILL_BERNOULLI /* 1 with `probability`, otherwise 0 */
 } zefill_distribution_t;
 
@@ -304,7 +306,7 @@ typedef struct {
     zefill_distribution_t distribution;
     uint64_t seed;
     uint64_t subsequence;
-    uint64_t offset; /* in elements; it moves the stream, never the destination */
+    uint64_t offset; /* in elements, modulo 2^64; it moves the stream, never the destination */
     double low, high;
     double mean, stddev;
     int64_t min, max;
