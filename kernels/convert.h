@@ -10,16 +10,16 @@
 #include "random.h"
 
 /* The code of x, in the top bits. The encoding says how it is rounded. */
-INLINE uint32_t encode32(const struct encoding *e, float x, bool is_integer)
+INLINE uint32_t encode32(const struct encoding *e, float x)
 {
 
     uint32_t addend = x < 0 ? e->negative : e->positive;
     if (e->is_direct)
         return float_bits(x * e->scale) + addend;
     /* The sum doubles a normal value, and puts a subnormal one in the binade below, so that its
-     * exponent field differs from the type's by a constant. For an integer it is exact. */
+     * exponent field differs from the type's by a constant.  */
     float size = float_abs(x), larger = float_max(size, e->least_normal);
-    return float_bits(is_integer ? size + larger : fused(size, 1, larger)) * e->multiplier + addend;
+    return float_bits(fused(size, 1, larger)) * e->multiplier + addend;
 }
 
 INLINE uint64_t encode64(int32_t exponent, uint64_t k, bool nearest)
@@ -69,18 +69,17 @@ INLINE uint32_t value32(const struct source *s, uint32_t method, uint32_t u)
         return u < s->span ? (uint32_t)s->base << (32 - s->bits) : 0;
     if (method == METHOD_NORMAL32) {
         float x = fused(quantile32(u), line->slope, line->intercept);
-        return encode32(&s->encoding, float_min(float_max(x, -line->limit), line->limit), false);
+        return encode32(&s->encoding, float_min(float_max(x, -line->limit), line->limit));
     }
     if (method == METHOD_UNIFORM16) {
         /* Floats from 2^23 on are integers, so the first sum rounds the product. */
-        float k = exact_sum(fused((float)(uint16_t)u, line->slope, 0x1p23F), line->intercept);
-        return encode32(&s->encoding, k, true);
+        float k = fused(fused((float)(uint16_t)u, line->slope, 0x1p23F), 1, line->intercept);
+        return encode32(&s->encoding, k);
     }
     uint32_t k = (uint32_t)s->base + high_u32(u, (uint32_t)s->span + (method == METHOD_INTEGERS32));
     if (method == METHOD_UNIFORM32)
-        return encode32(&s->encoding, floor_float((int32_t)k), true);
-    return s->encoding.is_float ? encode32(&s->encoding, (float)(int32_t)k, true)
-                                : k << (32 - s->bits);
+        return encode32(&s->encoding, floor_float((int32_t)k));
+    return s->encoding.is_float ? encode32(&s->encoding, (float)(int32_t)k) : k << (32 - s->bits);
 }
 
 /* The value of a draw of 64 or 128 bits, whose top half is `u`. */
@@ -104,7 +103,7 @@ INLINE uint64_t value64(const struct source *s, uint64_t u, uint64_t low)
     if (!s->encoding.is_float)
         return k;
     return s->bits == 64 ? encode64(s->encoding.exponent, k, method == METHOD_NORMAL64)
-                         : encode32(&s->encoding, (float)(int32_t)k, true);
+                         : encode32(&s->encoding, (float)(int32_t)k);
 }
 
 /* Joins the top `bits` of each word. */

@@ -1,6 +1,6 @@
 /* The arithmetic of the random conversions, with the same results in C and in OpenCL C.
  *
- * OpenCL defines the rounding of each function here. The host rounds in integers instead, so that
+ * OpenCL defines the rounding of each function here. The host rounds on the bits instead, so that
  * the caller's rounding mode has no say, and no libm is needed. */
 #ifndef ZEFILL_KERNELS_PORTABLE_H
 #define ZEFILL_KERNELS_PORTABLE_H
@@ -19,7 +19,6 @@
 #define nearest_float convert_float
 #define floor_float convert_float_rtn
 #define fused fma
-#define exact_sum(a, b) ((a) + (b))
 #define float_abs fabs
 #define float_min fmin
 #define float_max fmax
@@ -85,43 +84,39 @@ INLINE float float_max(float a, float b)
     return a > b ? a : b;
 }
 
-/* Even an exact sum depends on the rounding mode: towards minus infinity, x - x is -0. */
-INLINE float exact_sum(float a, float b)
-{
-    return a == -b ? 0 : a + b;
-}
-
-/* The low bits of `n` that a float has no room for. */
-INLINE int64_t excess_bits(int64_t n)
-{
-    return (int64_t)(UINT64_MAX >> 24 >> leading_zeros((uint64_t)(n < 0 ? -n : n) | 1));
-}
-
 INLINE float floor_float(int64_t n)
 {
-    return (float)(n & ~excess_bits(n));
+    uint64_t excess = UINT64_MAX >> 24 >> leading_zeros((uint64_t)(n < 0 ? -n : n) | 1);
+    return (float)(n & ~(int64_t)excess);
 }
 
-/* Ties go to even. */
-INLINE float nearest_float(int64_t n)
+/* The float nearest to a + b, ties to even. In any rounding mode the double sum is a neighbour of
+ * the true one, so it misleads only by landing on a tie. Then the exact remainder decides. */
+INLINE float nearest_sum(double a, double b)
 {
-    int64_t excess = excess_bits(n), is_odd = excess && n & (excess + 1);
-    return (float)((n + excess / 2 + is_odd) & ~excess);
+    const uint64_t half = 1 << 28;
+    double sum = a + b;
+    uint64_t bits;
+    memcpy(&bits, &sum, sizeof bits);
+    if (bits % (2 * half) == half) {
+        bool is_a_larger = __builtin_fabs(a) > __builtin_fabs(b);
+        double smaller = is_a_larger ? b : a, added = sum - (is_a_larger ? a : b);
+        bits -= smaller == added ? !(bits & 2 * half) : (smaller > added) != (sum > 0);
+    }
+    bits = (bits + half) & -(2 * half);
+    memcpy(&sum, &bits, sizeof sum);
+    /* Rounding towards minus infinity makes x - x a -0. */
+    return sum == 0 ? 0 : (float)sum;
 }
 
-/* a * b + c, rounded once. Both terms are below 2^34 in size, and are multiples of 2^-90. */
+INLINE float nearest_float(int32_t n)
+{
+    return nearest_sum(n, 0);
+}
+
 INLINE float fused(float a, float b, float c)
 {
-    /* Each term is cut into two integers, of 2^-28 and of 2^-90. Every step is exact. */
-    double product = (double)a * b * 0x1p28, addend = c * 0x1p28;
-    int64_t whole[] = {(int64_t)product, (int64_t)addend};
-    __int128_t sum = (__int128_t)(whole[0] + whole[1]) * (1LL << 62) +
-                     (int64_t)((product - (double)whole[0]) * 0x1p62) +
-                     (int64_t)((addend - (double)whole[1]) * 0x1p62);
-    /* A sticky bit stands for what does not fit in 62 bits. */
-    uint32_t shift = 64 - (uint32_t)leading_zeros((uint64_t)((sum < 0 ? -sum : sum) >> 62));
-    int64_t top = (int64_t)(sum >> shift) | (((uint64_t)sum & ((1ULL << shift) - 1)) != 0);
-    return nearest_float(top) * float_from((127 - 90 + shift) << 23);
+    return nearest_sum((double)a * b, c);
 }
 #endif
 
