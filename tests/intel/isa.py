@@ -51,6 +51,7 @@ class Loop:
     with any other loop on the way run once."""
 
     stores: list[Instruction]
+    multiplies: bool
     turn: tuple[int, int]  # once round the loop, by way of the stores
     before: tuple[int, int]  # from the kernel's entry to the loop
 
@@ -127,5 +128,6 @@ def hot_loops(code: list[Instruction]) -> Iterator[Loop]:
                 before = distance(code, 0, head)
                 assert before, "a loop that nothing reaches"
                 turn = out[0] + home[0] + 1, out[1] + home[1] + 1
-                yield Loop([code[at] for at in stores], turn, before)
+                multiplies = any(each.opcode == "mach" for each in code[head:back])
+                yield Loop([code[at] for at in stores], multiplies, turn, before)
                 break

@@ -17,8 +17,9 @@ PLATFORMS = {"12.0.": ("Gen12LP", "12p1"), "12.55.": ("Arc", "12p71"), "12.60.":
 
 MODE = re.compile(r"zero_simd(\d+)_grf(\d+)_dpas(\d+)")
 
-# Kernels that store single elements. Every other one must have a loop of wide stores.
-NO_BULK_STORES = re.compile(r"count_.*|.*_scan|random_nibbles|advance_counter")
+# Kernels that store single elements, or the four 16-bit normal values that one Philox block gives.
+# Every other one must have a loop of wide stores.
+NO_BULK_STORES = re.compile(r"count_.*|.*_scan|random_nibbles|random_normal_b?f16|advance_counter")
 
 LINE_BYTES = 256
 
@@ -41,13 +42,19 @@ def info_faults(kernel: zebin.Kernel) -> Iterator[str]:
             yield f"{key} is {kernel.field(key)}, not {value}"
 
 
+def bulk_loops(kernel: zebin.Kernel, code: list[isa.Instruction]) -> list[isa.Loop]:
+    """Leaves out the loop in which a flat random kernel stores its ends, and makes no values."""
+    flat_random = re.match("random_(?!tiles)", kernel.name)
+    return [loop for loop in isa.hot_loops(code) if loop.multiplies or not flat_random]
+
+
 def code_faults(kernel: zebin.Kernel, code: list[isa.Instruction]) -> Iterator[str]:
     stateful = [each for each in code if each.accesses_global_memory and not each.is_stateless]
     if stateful:
         yield f"{len(stateful)} messages are not stateless, such as: {stateful[0].message}"
     if any(each.opcode.startswith("dpas") for each in code) != bool(kernel.field("has_dpas")):
         yield "its code and has_dpas disagree"
-    loops = list(isa.hot_loops(code))
+    loops = bulk_loops(kernel, code)
     if not loops and not NO_BULK_STORES.fullmatch(kernel.name):
         yield "no loop stores 16 bytes for each lane"
     if kernel.name.endswith("_block") and all(loop.block_bytes < LINE_BYTES for loop in loops):
@@ -61,7 +68,7 @@ def span(counts: Iterable[int]) -> str:
 def rows(kernel: zebin.Kernel, device: str, code: list[isa.Instruction]) -> Iterator[str]:
     if NO_BULK_STORES.fullmatch(kernel.name):
         return
-    for loop in isa.hot_loops(code):
+    for loop in bulk_loops(kernel, code):
         yield (
             f"| {kernel.name} | {device} | {kernel.field('simd_size')} "
             f"| {'block' if loop.block_bytes else 'vector'} | {span(loop.per_kib)} "
