@@ -35,7 +35,7 @@ INLINE struct piece find_piece(__global const uchar *base, const struct box *box
         rest = next;
     }
     if (rest)
-        return (struct piece){0};
+        return (struct piece){0, box->step, 0, 0}; /* a uniform step keeps block writes scalar */
 
     uint steps = box->steps, shift = box->width_log2, stretch = walked >> shift;
     start += stretch * (steps - 1) * box->step * 2;

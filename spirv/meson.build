@@ -4,7 +4,7 @@
 #   device   the ocloc device whose extensions the source needs
 #   options  further options for the native binaries
 #   simd16   true if its kernels spill at SIMD 32, which the compiler picks where there is no SIMD 8
-#   needs    features that a target must have to get a native binary; see features() in build.py
+#   needs    features that a target must have to get a native binary; see features() in ocloc.py
 modules = {
   'fill': {},
   'fill_block': {},
@@ -34,7 +34,8 @@ native = get_option('native')
 ocloc = find_program('ocloc', required: compile_kernels.enabled() or native.enabled())
 spirv_val = find_program('spirv-val', required: compile_kernels.enabled())
 compile_kernels = compile_kernels.allowed() and ocloc.found() and spirv_val.found()
-build_step = [python, files('build.py')]
+build_script = ['-B', files('build.py')]
+build_step = [python, build_script]
 
 native_targets = []
 native_versions = []
@@ -62,6 +63,7 @@ foreach name, module : modules
   else
     spirv = custom_target(name + '.spv',
       input: '..' / 'kernels' / source, output: name + '.spv', depfile: name + '.spv.d',
+      depend_files: files('downgrade.py', 'ocloc.py'),
       command: [
         build_step, 'spirv', '--ocloc', ocloc, '--spirv-val', spirv_val, '--source', '@INPUT@',
         '--device', module.get('device', 'tgllp'), '--defines', ' '.join(defines),
@@ -94,7 +96,7 @@ foreach name, module : modules
   embed_args = ['--name', name, '--spirv', spirv]
   if compile_args.length() > 0
     module_native += {name: custom_target(name + '.bin',
-      input: spirv, output: name + '.bin',
+      input: spirv, output: name + '.bin', depend_files: 'ocloc.py',
       command: [
         build_step, 'native', '--ocloc', ocloc, '--source', '@INPUT@', compile_args,
         '--output', '@OUTPUT@',
@@ -106,7 +108,8 @@ foreach name, module : modules
     embed_args += native_targets.length() > 12 ? ['--pack'] : []
   endif
   embedded_sources += custom_target(name + '.c',
-    output: name + '.c', command: [build_step, 'embed', embed_args, '--output', '@OUTPUT@'],
+    output: name + '.c', depend_files: 'embed.py',
+    command: [build_step, 'embed', embed_args, '--output', '@OUTPUT@'],
   )
 endforeach
 
@@ -114,7 +117,7 @@ if compile_kernels
   run_target('refresh-spirv', command: [build_step, 'refresh', manifest_args])
 endif
 if features['tests'].allowed()
-  test('spirv-is-current', python, args: [files('build.py'), 'check', manifest_args], suite: 'unit')
+  test('spirv-is-current', python, args: [build_script, 'check', manifest_args], suite: 'unit')
 endif
 
 summary({

@@ -1,7 +1,7 @@
 """Checks the native binaries that the library embeds, and prints what their hot loops cost.
 
-Every device's kernels are checked by their .ze_info. Those of Gen12LP, Arc and PVC are also
-disassembled."""
+Every device's kernels are checked by their .ze_info. Those of every Gen12LP, Arc A-series and PVC
+device are also disassembled."""
 
 import argparse
 import re
@@ -12,8 +12,10 @@ from pathlib import Path
 import isa
 import zebin
 
-# By the start of the IP version: the name, and iga64's.
-PLATFORMS = {"12.0.": ("Gen12LP", "12p1"), "12.55.": ("Arc", "12p71"), "12.60.": ("PVC", "12p72")}
+# By the release in the IP version: iga64's name for it, and ours for those in the table.
+PLATFORMS = {f"12.{release}": "12p1" for release in (0, 1, 2, 3, 4, 10)}
+PLATFORMS |= {"12.55": "12p71", "12.56": "12p71", "12.57": "12p71", "12.60": "12p72"}
+REPORTED = {"12.0": "Gen12LP", "12.55": "Arc", "12.60": "PVC"}
 
 MODE = re.compile(r"zero_simd(\d+)_grf(\d+)_dpas(\d+)")
 
@@ -87,14 +89,14 @@ def main() -> None:
     checked = disassembled = 0
     for path in args.binaries:
         for version, elf in zebin.binaries(path).items():
-            platform = next((p for key, p in PLATFORMS.items() if version.startswith(key)), None)
+            release = version.rsplit(".", 1)[0]
             for kernel in zebin.kernels(elf):
                 found = list(info_faults(kernel))
                 checked += 1
-                if args.iga and platform:
-                    code = isa.disassemble(args.iga, platform[1], kernel.code)
+                if args.iga and release in PLATFORMS:
+                    code = isa.disassemble(args.iga, PLATFORMS[release], kernel.code)
                     found += code_faults(kernel, code)
-                    table += rows(kernel, platform[0], code)
+                    table += rows(kernel, REPORTED[release], code) if release in REPORTED else []
                     disassembled += 1
                 faults += [f"{kernel.name} for {version}: {fault}" for fault in found]
 

@@ -13,7 +13,7 @@ enum module_id {
         MODULE_COUNT
 };
 
-/* spirv/build.py writes one of these for each module. */
+/* spirv/embed.py writes one of these for each module. */
 struct binaries {
     const uint8_t *spirv;
     size_t spirv_bytes;
