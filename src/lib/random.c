@@ -93,8 +93,9 @@ ze_result_t zefill_fill_random_tensor(zefill_handle_t zefill, ze_command_list_ha
                                       uint32_t wait_count, ze_event_handle_t *waits)
 {
     static const int64_t origin[ZEFILL_MAX_DIMS];
-    return zefill_fill_random_shard(zefill, list, ptr, layout, layout ? layout->dims : NULL, origin,
-                                    random, signal, wait_count, waits);
+    NEED(layout);
+    return zefill_fill_random_shard(zefill, list, ptr, layout, layout->dims, origin, random, signal,
+                                    wait_count, waits);
 }
 
 ze_result_t zefill_advance_counter(zefill_handle_t zefill, ze_command_list_handle_t list,

@@ -202,7 +202,9 @@ uint64_t random_reference(zefill_dtype_t dtype, const zefill_random_t *random, u
     case ZEFILL_NORMAL:
         return code_of(dtype, normal(dtype, u, n, random->mean, random->stddev));
     case ZEFILL_INTEGERS:
-        return code_of(dtype, random->min + scale(u, n, (__int128_t)random->max - random->min + 1));
+        return code_of(
+            dtype,
+            (long double)(random->min + scale(u, n, (__int128_t)random->max - random->min + 1)));
     case ZEFILL_BERNOULLI:
         return code_of(dtype, (uint64_t)(u >> (n - 32)) < ldexpl(random->probability, 32));
     default:

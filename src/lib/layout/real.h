@@ -54,7 +54,7 @@ static inline int64_t steps_down(struct real x, int exponent)
     int shift = exponent - x.exponent;
     if (shift >= 0 || !x.digits)
         return x.digits >> (shift >= 0 && shift < 63 ? shift : 63);
-    return x.digits * (1LL << -shift);
+    return x.digits * (1LL << -shift % 64);
 }
 
 static inline int64_t steps_up(struct real x, int exponent)
