@@ -123,6 +123,9 @@ def hot_loops(code: list[Instruction]) -> Iterator[Loop]:
         stores = [at for at in range(start, end) if code[at].is_wide_store]
         around = ((back - head, head, back) for back, head in jumps.items() if head <= start < back)
         for _, head, back in sorted(around) if stores else []:
+            # Some Gen12LP parts repeat a message for each high address word among its lanes.
+            if any(each.opcode == "fbl" for each in code[head : head + 4]):
+                continue
             out, home = distance(code, head, stores[0]), distance(code, stores[0], back)
             if out and home:
                 before = distance(code, 0, head)
