@@ -108,18 +108,19 @@ INLINE void store_piece(__global uchar *base, struct piece piece, ulong value)
         uint fits = (uint)piece.place | 0x80000000U >> clz(piece.length);
         uint size = fits & -fits;
         __global uchar *p = base + piece.place / 2;
-        /* Tests of bits, since tests of equality become a jump table, which costs a cache miss. */
-        if (size & 32) {
-            uint4 words = in_lanes(as_uint2(value).xyxy, piece.steps);
-            WALK(p, piece.steps, piece.step, *(__global uint4 *)q = words);
-        } else if (size & 16) {
-            WALK(p, piece.steps, piece.step, *(__global ulong *)q = value);
-        } else if (size & 8) {
-            WALK(p, piece.steps, piece.step, *(__global uint *)q = (uint)value);
+        /* A short launch waits for its code to be fetched. So these are tests of bits, which do not
+         * become a jump table, and the narrow stores, which move the least, come first. */
+        if (size & 2) {
+            WALK(p, piece.steps, piece.step, *q = (uchar)value);
         } else if (size & 4) {
             WALK(p, piece.steps, piece.step, *(__global ushort *)q = (ushort)value);
-        } else if (size & 2) {
-            WALK(p, piece.steps, piece.step, *q = (uchar)value);
+        } else if (size & 8) {
+            WALK(p, piece.steps, piece.step, *(__global uint *)q = (uint)value);
+        } else if (size & 16) {
+            WALK(p, piece.steps, piece.step, *(__global ulong *)q = value);
+        } else if (size & 32) {
+            uint4 words = in_lanes(as_uint2(value).xyxy, piece.steps);
+            WALK(p, piece.steps, piece.step, *(__global uint4 *)q = words);
         } else {
             uint mask = piece.place & 1 ? 0xf0 : 0x0f;
             WALK(p, piece.steps, piece.step, *q = (uchar)((*q & ~mask) | ((uint)value & mask)));

@@ -236,7 +236,8 @@ typedef struct {
 } zefill_mode_t;
 
 /* zefill_zero_out() by a kernel that matches its neighbour. A mode that the device lacks is
- * refused with ZE_RESULT_ERROR_UNSUPPORTED_FEATURE. */
+ * refused with ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, as is `dpas` with a SIMD width below the
+ * engine's. */
 ze_result_t zefill_zero_out_mode(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
                                  size_t bytes, const zefill_mode_t *mode, ze_event_handle_t signal,
                                  uint32_t wait_count, ze_event_handle_t *waits);
