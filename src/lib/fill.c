@@ -27,6 +27,12 @@ ze_result_t zefill_fill(zefill_handle_t zefill, ze_command_list_handle_t list, v
     return zf_append(TARGET, &launch);
 }
 
+static ze_result_t check_buffer(zefill_handle_t zefill, const void *entries, size_t index)
+{
+    const zefill_buffer_t *buffer = (const zefill_buffer_t *)entries + index;
+    return zf_check_memory(zefill, "ptr", buffer->ptr, buffer->bytes, 1);
+}
+
 static bool plan_next_buffers(struct launch *out, const struct limits *limits, const void *entries,
                               size_t count, size_t *next)
 {
@@ -42,15 +48,6 @@ ze_result_t zefill_zero_out_batch(zefill_handle_t zefill, ze_command_list_handle
                                   ze_event_handle_t signal, uint32_t wait_count,
                                   ze_event_handle_t *waits)
 {
-    TRY(zf_check_target(TARGET));
-    if (count)
-        NEED(buffers);
-    for (size_t i = 0; i < count; i++) {
-        ze_result_t result = zf_check_memory(zefill, "ptr", buffers[i].ptr, buffers[i].bytes, 1);
-        if (result != ZE_RESULT_SUCCESS) {
-            zf_blame_entry("buffers", i);
-            return result;
-        }
-    }
-    return zf_append_batch(TARGET, plan_next_buffers, buffers, count);
+    static const struct batch_kind kind = {"buffers", check_buffer, plan_next_buffers};
+    return zf_append_batch(TARGET, &kind, buffers, count);
 }

@@ -71,6 +71,13 @@ ze_result_t zefill_count_dirty_padding(zefill_handle_t zefill, ze_command_list_h
     return zf_append(TARGET, &launch);
 }
 
+static ze_result_t check_entry(zefill_handle_t zefill, const void *entries, size_t index)
+{
+    const zefill_tensor_t *tensor = (const zefill_tensor_t *)entries + index;
+    struct shape shape;
+    return check_tensor(&shape, zefill, tensor->ptr, tensor->layout);
+}
+
 static bool plan_next_tensor(struct launch *out, const struct limits *limits, const void *entries,
                              size_t count, size_t *next)
 {
@@ -91,16 +98,6 @@ ze_result_t zefill_zero_pad_batch(zefill_handle_t zefill, ze_command_list_handle
                                   ze_event_handle_t signal, uint32_t wait_count,
                                   ze_event_handle_t *waits)
 {
-    TRY(zf_check_target(TARGET));
-    if (count)
-        NEED(tensors);
-    for (size_t i = 0; i < count; i++) {
-        struct shape shape;
-        ze_result_t result = check_tensor(&shape, zefill, tensors[i].ptr, tensors[i].layout);
-        if (result != ZE_RESULT_SUCCESS) {
-            zf_blame_entry("tensors", i);
-            return result;
-        }
-    }
-    return zf_append_batch(TARGET, plan_next_tensor, tensors, count);
+    static const struct batch_kind kind = {"tensors", check_entry, plan_next_tensor};
+    return zf_append_batch(TARGET, &kind, tensors, count);
 }

@@ -23,7 +23,7 @@ endif
 fuzz_command = [
   clang, '-std=c11', '-D_GNU_SOURCE', '-O1', '-gline-tables-only', zefill_c_args,
   '-fsanitize=address,undefined', '-fno-sanitize-recover=all',
-  '-idirafter', level_zero_dep.get_variable('includedir', default_value: '/usr/include'),
+  '-idirafter', level_zero_dep.get_variable('includedir'),
 ]
 foreach folder : ['.', 'include', 'src/lib', 'tests/support', 'tests/unit']
   fuzz_command += '-I' + meson.project_source_root() / folder

@@ -37,13 +37,17 @@ ze_result_t zf_append(const struct target *target, const struct launch *launch);
 /* For an operation with nothing to do: signals after the waits. */
 ze_result_t zf_append_nothing(const struct target *target);
 
-/* Plans the next launch of a batch, and moves `*next` past its entries. Returns false at the end.
- */
-typedef bool plan_next_fn(struct launch *out, const struct limits *limits, const void *entries,
-                          size_t count, size_t *next);
+/* An operation on an array of entries. */
+struct batch_kind {
+    const char *name; /* of the array, for messages */
+    ze_result_t (*check)(zefill_handle_t zefill, const void *entries, size_t index);
+    /* Plans the next launch, and moves `*next` past its entries. Returns false at the end. */
+    bool (*plan_next)(struct launch *out, const struct limits *limits, const void *entries,
+                      size_t count, size_t *next);
+};
 
-/* Appends the launches of a validated batch. */
-ze_result_t zf_append_batch(const struct target *target, plan_next_fn *plan_next,
+/* Checks the target and every entry, and then appends the launches. */
+ze_result_t zf_append_batch(const struct target *target, const struct batch_kind *kind,
                             const void *entries, size_t count);
 
 #endif
