@@ -12,7 +12,8 @@
  *  - `ptr` is any address aligned to its element, in memory that the device can reach. It may be
  *    NULL when the buffer is empty. A range that leaves its allocation is refused.
  *  - A refused call has appended nothing. A driver's error is passed on unchanged.
- *    zefill_last_error() describes both. The library never prints or aborts.
+ *    zefill_last_error() describes both. The library never prints or aborts. If the driver or the
+ *    host's memory fails within a batch, its earlier launches stay, and `signal` does not fire.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -63,8 +64,8 @@ int zefill_dtype_bits(zefill_dtype_t dtype);
 const char *zefill_dtype_name(zefill_dtype_t dtype);
 
 /* Writes `number` to `value` as one element (a whole byte for 4-bit types). Floats round to the
- * nearest, ties to even. Refused: a number outside the type's range, a fraction for an integer
- * type, and a NaN or an infinity that the type lacks. */
+ * nearest, ties to even. Refused: a number that rounds past the type's range, a fraction for an
+ * integer type, and a NaN or an infinity that the type lacks. */
 ze_result_t zefill_encode(void *value, zefill_dtype_t dtype, double number);
 
 /* ---- Layouts. These functions need no device and are thread-safe. ---- */

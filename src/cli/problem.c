@@ -121,6 +121,15 @@ zefill_layout_t parse_layout(zefill_dtype_t dtype, const char *tag, const char *
 {
     int64_t values[ZEFILL_MAX_DIMS];
     int ndims = parse_dims(values, dims, where);
+    /* Capitals mark blocked dimensions, so in a tag with no blocks, as in NCHW, they mean nothing.
+     */
+    char plain[ZEFILL_MAX_DIMS + 1] = "";
+    size_t capitals = strspn(tag, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    if (!tag[capitals] && capitals < sizeof plain) {
+        for (size_t i = 0; i < capitals; i++)
+            plain[i] = (char)tolower((unsigned char)tag[i]);
+        tag = plain;
+    }
     zefill_layout_t layout;
     if (zefill_layout_from_tag(&layout, dtype, ndims, values, tag) != ZE_RESULT_SUCCESS)
         die(EXIT_USAGE, "%s%s", where, zefill_last_error());

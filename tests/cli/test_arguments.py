@@ -98,6 +98,10 @@ class Layout(CommandTest):
         for tag, dims in [("nhwc", "1x3x4x4"), ("nChw16c", "1x32x4x4"), ("nChw16c", "0x3x4x4")]:
             self.assertIn("Padding  none", self.layout(tag, dims))
 
+    def test_a_plain_tag_may_be_in_capitals(self):
+        typed = self.layout("NHWC", "2x3x5x7")
+        self.assertEqual(typed.replace("NHWC", "nhwc"), self.layout("nhwc", "2x3x5x7"))
+
     def test_dims_as_people_type_them(self):
         clean = self.layout("nChw16c", "1x3x224x224")
         for dims in [

@@ -33,7 +33,7 @@ struct blob_contents {
     size_t bytes[MODULE_COUNT];
 };
 
-/* A hash of the library's version and every module's SPIR-V. */
+/* A hash of the library's version and every module's SPIR-V and build flags. */
 uint64_t zf_kernel_build(void);
 
 /* The size of a blob with modules of these sizes; 0 leaves a module out. */

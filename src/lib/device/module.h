@@ -44,6 +44,9 @@ struct module_desc {
 
 extern const struct module_desc zf_modules[MODULE_COUNT];
 
+/* What the driver's compiler is given with the module's SPIR-V. */
+const char *zf_build_flags(const struct module_desc *module);
+
 struct module {
     ze_module_handle_t handle; /* NULL until loaded */
     zefill_binary_t binary;
