@@ -60,12 +60,9 @@ static int report_no_device(bool is_hardware)
 int main(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"hardware", no_argument, NULL, 'H'},
-        {"problems", required_argument, NULL, 'p'},
-        {"seed", required_argument, NULL, 's'},
-        {"test", required_argument, NULL, 't'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"hardware", no_argument, NULL, 'H'},   {"problems", required_argument, NULL, 'p'},
+        {"seed", required_argument, NULL, 's'}, {"test", required_argument, NULL, 't'},
+        {"help", no_argument, NULL, 'h'},       {0},
     };
     bool is_hardware = false, chosen[COUNT_OF(groups)] = {false};
     const char *problems = NULL;
