@@ -88,6 +88,13 @@ uint64_t device_clock(void)
     return time;
 }
 
+void device_free(void *svm)
+{
+    pthread_mutex_lock(&device_lock);
+    clSVMFree(backend.context, svm);
+    pthread_mutex_unlock(&device_lock);
+}
+
 static void check(struct run *run, cl_int error)
 {
     if (error) {

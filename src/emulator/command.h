@@ -53,4 +53,8 @@ cl_event *run_event(struct run *run);
 /* The clock of the timestamps, in nanoseconds. Actions may call it too. */
 uint64_t device_clock(void);
 
+/* clSVMFree, between runs. On NVIDIA, one beside other threads' work makes later allocations fail.
+ */
+void device_free(void *svm);
+
 #endif

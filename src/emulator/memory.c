@@ -1,5 +1,6 @@
 /* Device, host and shared allocations, and the address queries. */
 #include "backend.h"
+#include "command.h"
 #include "context.h"
 #include "tables.h"
 
@@ -35,7 +36,7 @@ void allocation_free(void *allocation)
     if (allocation_is_staged(record))
         free(record->base);
     if (record->svm)
-        clSVMFree(backend.context, record->svm);
+        device_free(record->svm);
     free(record);
 }
 
