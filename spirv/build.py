@@ -15,6 +15,9 @@ HERE = Path(__file__).resolve().parent
 KERNELS = HERE.parent / "kernels"
 LANGUAGE = "-cl-std=CL1.2"
 
+# ocloc wants a device even for SPIR-V. This is the oldest target.
+SPIRV_DEVICE = "tgllp"
+
 
 def targets(args: argparse.Namespace) -> None:
     """Prints a line for each device to compile for: its name, its IP version and its features."""
@@ -31,7 +34,7 @@ def sources(source: Path) -> set[Path]:
 def spirv(args: argparse.Namespace) -> None:
     defines = " ".join(f"-D{macro}" for macro in args.defines.split())
     options = f'{LANGUAGE} -Werror -I "{KERNELS}" {defines}'
-    flags = ["-device", args.device, "-spv_only", "-options", options]
+    flags = ["-device", SPIRV_DEVICE, "-spv_only", "-options", options]
     args.output.write_bytes(as_version_1_2(ocloc_compile(args.ocloc, args.source, ".spv", *flags)))
     run(args.spirv_val, "--target-env", "spv1.2", args.output)
     needs = (str(path).replace(" ", "\\ ") for path in sorted(sources(args.source.resolve())))
@@ -79,7 +82,7 @@ def check(args: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("step", choices=["targets", "spirv", "native", "embed", "refresh", "check"])
-    for text in ("ocloc", "spirv-val", "device", "defines", "name"):
+    for text in ("ocloc", "spirv-val", "defines", "name"):
         parser.add_argument(f"--{text}", default="")
     for path in ("source", "spirv", "native", "output"):
         parser.add_argument(f"--{path}", type=Path)

@@ -1,7 +1,6 @@
 # How each module of kernels/list.h is compiled. The keys, all optional:
 #   source   its file in kernels/, by default NAME.cl
 #   defines  macros, as 'A=1'
-#   device   the ocloc device whose extensions the source needs
 #   options  further options for the native binaries
 #   simd16   true if its kernels spill at SIMD 32, which the compiler picks where there is no SIMD 8
 #   needs    features that a target must have to get a native binary; see features() in ocloc.py
@@ -66,8 +65,7 @@ foreach name, module : modules
       depend_files: files('downgrade.py', 'ocloc.py'),
       command: [
         build_step, 'spirv', '--ocloc', ocloc, '--spirv-val', spirv_val, '--source', '@INPUT@',
-        '--device', module.get('device', 'tgllp'), '--defines', ' '.join(defines),
-        '--output', '@OUTPUT@',
+        '--defines', ' '.join(defines), '--output', '@OUTPUT@',
       ],
     )
   endif
