@@ -29,6 +29,7 @@ static void print_usage(FILE *out)
           "  --problems FILE  zero-pad each line of FILE, such as: f16,f32 aBcd16b 2x9x7x7\n"
           "  --seed N         explore other seeded cases\n"
           "  --test PATTERN   run only the tests whose names match, such as '*nibble*'\n"
+          "  --except PATTERN leave out the tests whose names match\n"
           "Groups (those in brackets run only when named):\n ",
           out);
     for (size_t i = 0; i < COUNT_OF(groups); i++)
@@ -60,9 +61,13 @@ static int report_no_device(bool is_hardware)
 int main(int argc, char **argv)
 {
     static const struct option options[] = {
-        {"hardware", no_argument, NULL, 'H'},   {"problems", required_argument, NULL, 'p'},
-        {"seed", required_argument, NULL, 's'}, {"test", required_argument, NULL, 't'},
-        {"help", no_argument, NULL, 'h'},       {0},
+        {"hardware", no_argument, NULL, 'H'},
+        {"problems", required_argument, NULL, 'p'},
+        {"seed", required_argument, NULL, 's'},
+        {"test", required_argument, NULL, 't'},
+        {"except", required_argument, NULL, 'x'},
+        {"help", no_argument, NULL, 'h'},
+        {0},
     };
     bool is_hardware = false, chosen[COUNT_OF(groups)] = {false};
     const char *problems = NULL;
@@ -83,6 +88,9 @@ int main(int argc, char **argv)
             return EXIT_USAGE;
         case 't':
             cmocka_set_test_filter(optarg);
+            break;
+        case 'x':
+            cmocka_set_skip_filter(optarg);
             break;
         case 'h':
             print_usage(stdout);

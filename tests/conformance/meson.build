@@ -63,9 +63,13 @@ endforeach
 
 # These runs also plan for a large GPU, where the others plan for a few cores.
 foreach name, env : loader_envs
-  test('conformance under ' + name, python, args: [files('validated.py'), conformance],
-    suite: 'conformance', env: env + {'ZEFILL_EMULATOR_COMPUTE_UNITS': '128'},
-    depends: emulator_lib, timeout: 900)
+  env += {'ZEFILL_EMULATOR_COMPUTE_UNITS': '128'}
+  validated = [files('validated.py'), conformance]
+  test('conformance under ' + name, python, args: [validated, '--except', '*threads*'],
+    suite: 'conformance', env: env, depends: emulator_lib, timeout: 900)
+  test('threads under ' + name, python,
+    args: [validated, '--test', '*threads*', 'lists', 'random_lists'],
+    suite: 'conformance', env: env + with_threads, depends: emulator_lib, timeout: 900)
 endforeach
 
 test('staged memory', conformance, args: 'memories', suite: 'conformance',

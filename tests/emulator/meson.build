@@ -4,6 +4,11 @@
 # Both are empty without the emulator. A test that uses them depends on emulator_lib.
 test_devices = {}
 loader_envs = {}
+
+# Add this for a test that calls Level Zero from several threads at once. The lifetime checker of
+# loader 1.33 is not thread-safe: it loses handles, or crashes.
+with_threads = {'ZE_ENABLE_HANDLE_LIFETIME': '0'}
+
 if not emulator_found
   subdir_done()
 endif
@@ -64,7 +69,8 @@ foreach name : ['device', 'kernels', 'lists', 'memory']
     c_args: '-Wno-unused-parameter',
     dependencies: [cmocka_dep, level_zero_dep, threads_dep, dependency('dl')])
   foreach env_name, env : emulator_test_envs
-    test('@0@ on @1@'.format(name, env_name), program, suite: 'emulator', env: env,
+    test('@0@ on @1@'.format(name, env_name), program, suite: 'emulator',
+      env: name == 'lists' ? env + with_threads : env,
       depends: [emulator_lib, emulator_test_modules], timeout: 300)
   endforeach
 endforeach
