@@ -28,12 +28,12 @@ def targets(args: argparse.Namespace) -> None:
 def sources(source: Path) -> set[Path]:
     """`source` and all that it includes."""
     included = re.findall(r'^#include "(.+)"', source.read_text(), re.MULTILINE)
-    return {source}.union(*(sources(KERNELS / name) for name in included))
+    return {source}.union(*(sources((source.parent / name).resolve()) for name in included))
 
 
 def spirv(args: argparse.Namespace) -> None:
     defines = " ".join(f"-D{macro}" for macro in args.defines.split())
-    options = f'{LANGUAGE} -Werror -I "{KERNELS}" {defines}'
+    options = f'{LANGUAGE} -Werror -I "{args.source.resolve().parent}" {defines}'
     flags = ["-device", SPIRV_DEVICE, "-spv_only", "-options", options]
     args.output.write_bytes(as_version_1_2(ocloc_compile(args.ocloc, args.source, ".spv", *flags)))
     run(args.spirv_val, "--target-env", "spv1.2", args.output)

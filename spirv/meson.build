@@ -5,12 +5,12 @@
 #   simd16   true if its kernels spill at SIMD 32, which the compiler picks where there is no SIMD 8
 #   needs    features that a target must have to get a native binary; see features() in ocloc.py
 modules = {
-  'fill': {},
-  'fill_block': {},
-  'tensor': {},
-  'tensor_block': {},
-  'random': {},
-  'random_tensor': {'simd16': true},
+  'fill': {'source': 'flat/fill.cl'},
+  'fill_block': {'source': 'flat/fill_block.cl'},
+  'tensor': {'source': 'tensor/tensor.cl'},
+  'tensor_block': {'source': 'tensor/tensor_block.cl'},
+  'random': {'source': 'random/random.cl'},
+  'random_tensor': {'source': 'random/random_tensor.cl', 'simd16': true},
 }
 
 # The launch modes.
@@ -19,7 +19,7 @@ foreach registers : [128, 256]
     foreach simd : dpas == 16 ? [16, 32] : [8, 16, 32]
       name = f'zero_simd@simd@_grf@registers@_dpas@dpas@'
       modules += {name: {
-        'source': 'zero_mode.cl',
+        'source': 'flat/zero_mode.cl',
         'defines': [f'NAME=@name@', f'SIMD=@simd@', f'DPAS=@dpas@'],
         'options': f'-cl-intel-@registers@-GRF-per-thread',
         'needs': [f'simd@simd@', f'grf@registers@', f'dpas@dpas@'],

@@ -85,7 +85,7 @@ static cl_program create_from_spir(const struct spirv *spirv, FILE *log)
     return program;
 }
 
-/* 64-bit FNV-1a, by which scripts/spirv-to-ptx names its files. */
+/* 64-bit FNV-1a, by which scripts/nvidia/spirv-to-ptx names its files. */
 static uint64_t hash(const struct spirv *spirv)
 {
     uint64_t value = 0xcbf29ce484222325;

@@ -1,6 +1,6 @@
 #include "random_reference.h"
 
-#include "../../kernels/normal_table.h"
+#include "../../kernels/random/normal_table.h"
 #include "device.h"
 #include "groups.h"
 #include "reference.h"

@@ -76,4 +76,4 @@ foreach name : ['device', 'kernels', 'lists', 'memory']
 endforeach
 
 test('ptx', python, suite: 'emulator', timeout: 300,
-  args: [files('test_ptx.py', '../../scripts/spirv-to-ptx'), ocloc.found() ? ocloc.full_path() : ''])
+  args: [files('test_ptx.py', '../../scripts/nvidia/spirv-to-ptx'), ocloc.found() ? ocloc.full_path() : ''])

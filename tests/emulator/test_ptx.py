@@ -1,4 +1,4 @@
-"""Reads the PTX that scripts/spirv-to-ptx makes. Usage: test_ptx.py TRANSLATOR OCLOC"""
+"""Reads the PTX that scripts/nvidia/spirv-to-ptx makes. Usage: test_ptx.py TRANSLATOR OCLOC"""
 
 import re
 import runpy

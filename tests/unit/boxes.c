@@ -1,6 +1,6 @@
 /* All that the tests know of struct box. */
 #include "footprint.h"
-#include "kernels/tensor.h"
+#include "kernels/tensor/tensor.h"
 
 /* Returns its items. */
 static wide_t add_box(footprint_t *all, const struct box *box)

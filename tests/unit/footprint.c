@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "kernels/tensor.h"
+#include "kernels/tensor/tensor.h"
 #include "reference.h"
 
 /* The sum of i / weight % radix over every i below n. */

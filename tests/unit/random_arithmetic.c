@@ -2,7 +2,7 @@
 #include <fenv.h>
 #include <math.h>
 
-#include "kernels/portable.h"
+#include "kernels/random/portable.h"
 #include "prng.h"
 #include "unit.h"
 

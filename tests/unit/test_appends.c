@@ -1,5 +1,5 @@
 /* What reaches the command list: launches, events and batches. */
-#include "kernels/fill.h"
+#include "kernels/flat/fill.h"
 #include "unit.h"
 
 static char event_objects[3];

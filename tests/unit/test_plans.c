@@ -1,6 +1,6 @@
 /* What every plan must satisfy, at any size and on any device. The stub itself refuses an empty
  * grid, and one of 2^31 items. */
-#include "kernels/fill.h"
+#include "kernels/flat/fill.h"
 #include "layouts.h"
 #include "plans.h"
 #include "reference.h"

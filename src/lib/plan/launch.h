@@ -5,10 +5,10 @@
 
 #include <stddef.h>
 
-#include "kernels/fill.h"
+#include "kernels/flat/fill.h"
 #include "kernels/list.h"
-#include "kernels/random.h"
-#include "kernels/tensor.h"
+#include "kernels/random/random.h"
+#include "kernels/tensor/tensor.h"
 
 struct limits {
     uint32_t resident_teams; /* how many the device runs at once; at least 1 */

@@ -1,4 +1,4 @@
-/* Plans for random values in a tensor: cuts it into the tiles of kernels/random.h. */
+/* Plans for random values in a tensor: cuts it into the tiles of kernels/random/random.h. */
 #include <string.h>
 
 #include "plan/random_launch.h"

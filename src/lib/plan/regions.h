@@ -2,7 +2,7 @@
 #ifndef ZEFILL_PLAN_REGIONS_H
 #define ZEFILL_PLAN_REGIONS_H
 
-#include "kernels/tensor.h"
+#include "kernels/tensor/tensor.h"
 #include "layout/shape.h"
 
 enum part { PART_DATA, PART_PADDING };

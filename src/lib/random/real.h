@@ -1,7 +1,7 @@
 /* Exact arithmetic on doubles, in integers. The caller's thread may round in any direction and read
  * subnormals as zero, so even a comparison of doubles could differ between two callers. */
-#ifndef ZEFILL_LAYOUT_REAL_H
-#define ZEFILL_LAYOUT_REAL_H
+#ifndef ZEFILL_RANDOM_REAL_H
+#define ZEFILL_RANDOM_REAL_H
 
 #include <stdint.h>
 #include <string.h>

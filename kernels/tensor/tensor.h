@@ -3,7 +3,7 @@
 #ifndef ZEFILL_KERNELS_TENSOR_H
 #define ZEFILL_KERNELS_TENSOR_H
 
-#include "divide.h"
+#include "../common/divide.h"
 
 /* Places count from the pointer rounded down to this many bytes, so that a place is aligned
  * exactly when its address is. */

@@ -2,7 +2,7 @@
 #ifndef ZEFILL_KERNELS_RANDOM_CL_H
 #define ZEFILL_KERNELS_RANDOM_CL_H
 
-#include "boxes.cl.h"
+#include "../tensor/boxes.cl.h"
 #include "convert.h"
 
 INLINE ulong first_index(const struct source *source, __global const ulong *counter)

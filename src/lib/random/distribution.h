@@ -1,10 +1,10 @@
 /* A validated random descriptor, in the form that the conversions use. */
-#ifndef ZEFILL_LAYOUT_DISTRIBUTION_H
-#define ZEFILL_LAYOUT_DISTRIBUTION_H
+#ifndef ZEFILL_RANDOM_DISTRIBUTION_H
+#define ZEFILL_RANDOM_DISTRIBUTION_H
 
 #include <zefill/zefill.h>
 
-#include "kernels/random.h"
+#include "kernels/random/random.h"
 
 /* Validates `random` for `dtype`, apart from its counter. */
 ze_result_t zf_make_source(struct source *out, zefill_dtype_t dtype, const zefill_random_t *random);

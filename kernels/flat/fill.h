@@ -2,7 +2,7 @@
 #ifndef ZEFILL_KERNELS_FILL_H
 #define ZEFILL_KERNELS_FILL_H
 
-#include "divide.h"
+#include "../common/divide.h"
 
 /* A buffer is a head up to the first multiple of LINE, a body of whole lines, and a tail. The body
  * is stored in chunks of 16 bytes, so a sub-group of 16 covers one line and never splits a cache

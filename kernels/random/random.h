@@ -5,7 +5,7 @@
 #ifndef ZEFILL_KERNELS_RANDOM_H
 #define ZEFILL_KERNELS_RANDOM_H
 
-#include "tensor.h"
+#include "../tensor/tensor.h"
 
 /* How a draw becomes a value. The number is the bits in a draw. */
 enum method {

@@ -5,7 +5,7 @@
 #ifndef ZEFILL_KERNELS_PORTABLE_H
 #define ZEFILL_KERNELS_PORTABLE_H
 
-#include "common.h"
+#include "../common/common.h"
 
 #ifdef __OPENCL_VERSION__
 #define TABLE static __attribute__((aligned(16))) __constant
