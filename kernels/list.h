@@ -22,32 +22,4 @@
     X(random_tensor, .operations = ZEFILL_OP_RANDOM_TENSOR)                                        \
     MODES(MODE_MODULE, X)
 
-/* X(name, module) */
-#define KERNELS(X)                                                                                 \
-    X(fill_chunks, fill)                                                                           \
-    X(fill_pattern, fill)                                                                          \
-    X(zero_batch, fill)                                                                            \
-    X(fill_chunks_block, fill_block)                                                               \
-    X(fill_box, tensor)                                                                            \
-    X(fill_boxes, tensor)                                                                          \
-    X(count_boxes, tensor)                                                                         \
-    X(fill_scan, tensor)                                                                           \
-    X(count_scan, tensor)                                                                          \
-    X(fill_box_block, tensor_block)                                                                \
-    X(fill_boxes_block, tensor_block)                                                              \
-    X(random_bits, random)                                                                         \
-    X(random_uniform_f32, random)                                                                  \
-    X(random_uniform_bf16, random)                                                                 \
-    X(random_uniform_f16, random)                                                                  \
-    X(random_normal_f32, random)                                                                   \
-    X(random_normal_bf16, random)                                                                  \
-    X(random_normal_f16, random)                                                                   \
-    X(random_any, random)                                                                          \
-    X(advance_counter, random)                                                                     \
-    X(random_rows, random_tensor)                                                                  \
-    X(random_tiles, random_tensor)                                                                 \
-    X(random_tiles_uniform16, random_tensor)                                                       \
-    X(random_nibbles, random_tensor)                                                               \
-    MODES(MODE_KERNEL, X)
-
 #endif

@@ -54,7 +54,11 @@ typedef enum {
     ZEFILL_U8,
     ZEFILL_S4,
     ZEFILL_U4,
-    ZEFILL_BOOL /* one byte */
+    ZEFILL_BOOL, /* one byte */
+    ZEFILL_S16,
+    ZEFILL_U16,
+    ZEFILL_U32,
+    ZEFILL_U64
 } zefill_dtype_t;
 
 /* The size of one element in bits, or 0 if `dtype` is not a type. */
@@ -73,20 +77,31 @@ ze_result_t zefill_encode(void *value, zefill_dtype_t dtype, double number);
 #define ZEFILL_MAX_DIMS 12
 
 /* Where a tensor's elements lie, with the meaning of oneDNN's blocking descriptor. Every field
- * counts elements. It may be filled by hand, as for pitched rows.
+ * counts elements. It may be filled by hand, as for pitched rows: start from {0}.
  *
- * An element is data when each index is below `dims`. It is padding when it is not data and each
- * index is below `padded_dims`. Any other memory is a gap, which no operation touches. */
+ * The indices of dimension d run from 0 to below padded_dims[d]:
+ *
+ *     0           padded_offsets[d]      padded_offsets[d] + dims[d]     padded_dims[d]
+ *     |  padding  |         data         |            padding            |
+ *
+ * An element is data when each of its indices is, and otherwise padding. Any other memory is a gap,
+ * which no operation touches. Strides may be negative or interleaved, but no two elements may
+ * overlap. */
 typedef struct {
     zefill_dtype_t dtype;
     int ndims;                            /* 1 to ZEFILL_MAX_DIMS */
     int64_t dims[ZEFILL_MAX_DIMS];        /* in logical order: nhwc too takes {N, C, H, W} */
-    int64_t padded_dims[ZEFILL_MAX_DIMS]; /* at least `dims`; need not be whole blocks */
-    int64_t strides[ZEFILL_MAX_DIMS];     /* of the outer blocks; they must nest */
-    int64_t offset0;                      /* from `ptr` to the first element */
+    int64_t padded_dims[ZEFILL_MAX_DIMS]; /* with the padding; need not be whole blocks */
+    int64_t strides[ZEFILL_MAX_DIMS];     /* of the outer blocks */
+    int64_t offset0;                      /* from `ptr` to the first block */
     int inner_nblks;
-    int64_t inner_blks[ZEFILL_MAX_DIMS]; /* block sizes, from outermost to innermost */
-    int inner_idxs[ZEFILL_MAX_DIMS];     /* the dimension that each block divides */
+    int64_t inner_blks[ZEFILL_MAX_DIMS];     /* block sizes, from outermost to innermost */
+    int inner_idxs[ZEFILL_MAX_DIMS];         /* the dimension that each block divides */
+    int64_t padded_offsets[ZEFILL_MAX_DIMS]; /* the padding before the data */
+    /* For a view that starts inside a block: index i lies where i + block_offsets[d] would. Each is
+     * below the product of its dimension's blocks. zefill_layout_view() sets them. */
+    int64_t block_offsets[ZEFILL_MAX_DIMS];
+    uint64_t reserved[8]; /* must be 0 */
 } zefill_layout_t;
 
 /* The dense layout of a oneDNN tag, canonical ("aBcd16b") or alias ("nChw16c"). `dims` are in
@@ -94,20 +109,29 @@ typedef struct {
 ze_result_t zefill_layout_from_tag(zefill_layout_t *out, zefill_dtype_t dtype, int ndims,
                                    const int64_t *dims, const char *tag);
 
-/* The part of `parent` that starts at `origin` and has size `dims`. It is used with the parent's
- * `ptr`. It inherits padding only where it reaches the parent's edge, so it never erases a
- * sibling. An origin inside a block is refused unless a layout can express the view.
+/* `inner` with a border of padding: `before[d]` indices before the data of each dimension, and
+ * `after[d]` after it. The result is dense, and keeps the blocks of `inner` and the order of its
+ * strides. Either array may be NULL for no border. `out` may be `inner`. */
+ze_result_t zefill_layout_with_border(zefill_layout_t *out, const zefill_layout_t *inner,
+                                      const int64_t *before, const int64_t *after);
+
+/* The part of `parent`'s data that starts at `origin` and has size `dims`. It may start and end
+ * anywhere, inside a block too, and is used with the parent's `ptr`. It inherits padding only
+ * where it reaches an edge of the parent's data, so it never erases a sibling.
  * `out` may be `parent`. On failure `*out` is unchanged. */
 ze_result_t zefill_layout_view(zefill_layout_t *out, const zefill_layout_t *parent,
                                const int64_t *origin, const int64_t *dims);
 
-/* Succeeds if `layout` is valid and fits in `capacity_bytes` from `ptr`. Pass SIZE_MAX to check
- * validity alone. This serves memory pools, whose bounds the driver cannot see. */
+/* Succeeds if `layout` is valid and lies within the `capacity_bytes` that start at `ptr`. This
+ * serves memory pools, whose bounds the driver cannot see. SIZE_MAX checks validity only. */
 ze_result_t zefill_layout_check(const zefill_layout_t *layout, size_t capacity_bytes);
 
-/* The bytes from `ptr` through the last padded element, `offset0` included. It is 0 for an empty
- * or invalid layout; zefill_layout_check() tells which. A layout with a 0 in `dims` is empty. */
+/* The bytes from `ptr` through the highest element, `offset0` included. It is 0 for an empty or
+ * invalid layout; zefill_layout_check() tells which. A layout with a 0 in `dims` is empty. */
 size_t zefill_layout_bytes(const zefill_layout_t *layout);
+
+/* The bytes that a negative stride or `offset0` reaches below `ptr`. Otherwise 0. */
+size_t zefill_layout_bytes_below(const zefill_layout_t *layout);
 
 /* Whether there is any padding element. False for an empty or invalid layout. */
 bool zefill_layout_has_padding(const zefill_layout_t *layout);
@@ -279,6 +303,38 @@ ze_result_t zefill_fill_padding(zefill_handle_t zefill, ze_command_list_handle_t
                                 ze_event_handle_t signal, uint32_t wait_count,
                                 ze_event_handle_t *waits);
 
+/* Some indices of one dimension. A slice is all the data elements that have one of them. */
+typedef struct {
+    int dim;
+    zefill_dtype_t id_type; /* ZEFILL_S32 or ZEFILL_S64 */
+    const void *ids;        /* device-accessible: device, shared or host memory of Level Zero */
+    size_t count;
+} zefill_slices_t;
+
+/* Sets the slices that `slices->ids` names to `*value`, which is as for zefill_fill_tensor(). The
+ * kernel reads the ids, so a recorded list sees new ones on each replay. An id that is negative or
+ * not below `dims[dim]` is skipped, and a repeated id is harmless. */
+ze_result_t zefill_fill_slices(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
+                               const zefill_layout_t *layout, const zefill_slices_t *slices,
+                               const void *value, ze_event_handle_t signal, uint32_t wait_count,
+                               ze_event_handle_t *waits);
+
+/* How much of each slice to keep, along another dimension. */
+typedef struct {
+    int dim;
+    zefill_dtype_t length_type; /* ZEFILL_S32 or ZEFILL_S64 */
+    const void *lengths;        /* device-accessible; one for each of the slices' `count` ids */
+} zefill_tails_t;
+
+/* As zefill_fill_slices(), but of slice ids[k] it sets only the tail: the elements whose index in
+ * `tails->dim` is at least lengths[k]. A length may be anything: below 0 it acts as 0, and past the
+ * end it sets nothing. Here `slices->ids` may be NULL, for the slices 0 to `count` - 1. */
+ze_result_t zefill_fill_tails(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
+                              const zefill_layout_t *layout, const zefill_slices_t *slices,
+                              const zefill_tails_t *tails, const void *value,
+                              ze_event_handle_t signal, uint32_t wait_count,
+                              ze_event_handle_t *waits);
+
 /* Adds to `*count` the number of padding elements with any bit set (so -0.0 counts). `count` is
  * device-accessible memory, aligned to 8 bytes, that the caller has initialised. */
 ze_result_t zefill_count_dirty_padding(zefill_handle_t zefill, ze_command_list_handle_t list,
@@ -348,6 +404,23 @@ ze_result_t zefill_advance_counter(zefill_handle_t zefill, ze_command_list_handl
  * `random->counter` must be NULL. Thread-safe. */
 ze_result_t zefill_fill_random_host(void *ptr, zefill_dtype_t dtype, size_t count,
                                     const zefill_random_t *random);
+
+/* ---- Whole models ---- */
+
+/* One tensor. Its data becomes random, or `value` if `random` is NULL. Its padding becomes zero. */
+typedef struct {
+    void *ptr;
+    const zefill_layout_t *layout;
+    const zefill_random_t *random;
+    double value; /* as for zefill_encode(); must be 0 with `random` */
+} zefill_init_t;
+
+/* Initialises `count` tensors that do not overlap, many to a launch. Entry i draws from the
+ * subsequence `random->subsequence` + i, so entries can share a descriptor and still get unrelated
+ * values. One bad entry refuses the whole batch, and the message names it. */
+ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t list,
+                              const zefill_init_t *entries, size_t count, ze_event_handle_t signal,
+                              uint32_t wait_count, ze_event_handle_t *waits);
 
 #ifdef __cplusplus
 }

@@ -49,4 +49,11 @@ INLINE struct parts split(uint64_t address, uint64_t bytes)
     return (struct parts){head, tail, bytes - head - tail};
 }
 
+/* X(kernel, module) */
+#define FLAT_KERNELS(X)                                                                            \
+    X(fill_chunks, fill)                                                                           \
+    X(fill_pattern, fill)                                                                          \
+    X(zero_batch, fill)                                                                            \
+    X(fill_chunks_block, fill_block)
+
 #endif

@@ -1,6 +1,7 @@
 /* Random values in a tensor's data, and zeros in its padding. */
-#include "random.cl.h"
 #include "../tensor/scan.cl.h"
+#include "random.cl.h"
+#include "tiles.h"
 
 /* Only local memory can be indexed at run time without a private copy for each item. */
 INLINE void load_tile_axes(__local struct tile_axis *axes, const struct random_tensor_args *args)

@@ -82,4 +82,14 @@ struct scan_args {
 };
 _Static_assert(sizeof(struct scan_args) == 1192, "the host and the device agree");
 
+/* X(kernel, module) */
+#define TENSOR_KERNELS(X)                                                                          \
+    X(fill_box, tensor)                                                                            \
+    X(fill_boxes, tensor)                                                                          \
+    X(count_boxes, tensor)                                                                         \
+    X(fill_scan, tensor)                                                                           \
+    X(count_scan, tensor)                                                                          \
+    X(fill_box_block, tensor_block)                                                                \
+    X(fill_boxes_block, tensor_block)
+
 #endif

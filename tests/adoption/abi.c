@@ -5,7 +5,7 @@
 #define PIN(expression, value) _Static_assert((expression) == (value), #expression " changed")
 #define FIELD(type, field, offset) PIN(offsetof(zefill_##type##_t, field), offset)
 
-PIN(sizeof(zefill_layout_t), 456);
+PIN(sizeof(zefill_layout_t), 712);
 FIELD(layout, dtype, 0);
 FIELD(layout, ndims, 4);
 FIELD(layout, dims, 8);
@@ -15,6 +15,8 @@ FIELD(layout, offset0, 296);
 FIELD(layout, inner_nblks, 304);
 FIELD(layout, inner_blks, 312);
 FIELD(layout, inner_idxs, 408);
+FIELD(layout, padded_offsets, 456);
+FIELD(layout, block_offsets, 552);
 
 PIN(sizeof(zefill_options_t), 104);
 FIELD(options, preload, 0);
@@ -83,6 +85,10 @@ PIN(ZEFILL_U8, 13);
 PIN(ZEFILL_S4, 14);
 PIN(ZEFILL_U4, 15);
 PIN(ZEFILL_BOOL, 16);
+PIN(ZEFILL_S16, 17);
+PIN(ZEFILL_U16, 18);
+PIN(ZEFILL_U32, 19);
+PIN(ZEFILL_U64, 20);
 
 PIN(ZEFILL_OP_ZERO_OUT, 1);
 PIN(ZEFILL_OP_ZERO_PAD, 2);

@@ -31,7 +31,7 @@ class Libraries(unittest.TestCase):
         self.assertEqual(symbols(self.library("SHARED"), "--dynamic"), versioned)
 
     def test_soname(self):
-        self.assertEqual(dynamic_entries(self.library("SHARED"), "SONAME"), {"libzefill.so.0"})
+        self.assertEqual(dynamic_entries(self.library("SHARED"), "SONAME"), {"libzefill.so.1"})
 
     def test_it_needs_only_libc_and_the_loader(self):
         needed = dynamic_entries(self.library("SHARED"), "NEEDED")

@@ -32,7 +32,7 @@ class Route(Outside):
         cls.client = shutil.copytree(HERE / "client", cls.work / "client")
 
     def check_client(self, program, emulator, kind, **variables):
-        self.assertEqual("libzefill.so.0" in dynamic_entries(program, "NEEDED"), kind == "shared")
+        self.assertEqual("libzefill.so.1" in dynamic_entries(program, "NEEDED"), kind == "shared")
         output = run(program, ZE_ENABLE_ALT_DRIVERS=emulator, **variables)
         self.assertIn("three operations are right", output)
 
@@ -127,7 +127,7 @@ class Debian(InstalledTree, Route):
         cls.prefix = cls.work / "root/usr"
 
     def test_the_library_depends_on_libc_and_the_loader(self):
-        (package,) = self.debs.glob("libzefill0_*.deb")
+        (package,) = self.debs.glob("libzefill1_*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends").split(",")
         self.assertEqual({entry.split()[0] for entry in depends}, {"libc6", "libze1"})
 

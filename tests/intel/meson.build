@@ -13,7 +13,7 @@ capture_dep = declare_dependency(
 intel_deps = [capture_dep, cc.find_library('dl', required: false)]
 
 intel_driver = executable('test_driver', 'test_driver.c', 'operations.c', 'spy.c',
-  include_directories: '../..', dependencies: [intel_deps, zefill_dep])
+  include_directories: zefill_private_include, dependencies: [intel_deps, zefill_dep])
 # Alder Lake reports 0 execution units, and no build has a binary for Ice Lake.
 foreach model : ['tiger-lake', 'alder-lake', 'dg1', 'arc-a770', 'arc-a380', 'pvc', 'ice-lake']
   test('driver as ' + model, intel_driver, args: model, suite: 'intel', timeout: 300)

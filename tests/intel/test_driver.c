@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "capture.h"
-#include "kernels/list.h"
+#include "plan/launch.h"
 #include "operations.h"
 #include "prng.h"
 #include "spy.h"

@@ -9,13 +9,17 @@ int reference_bits(zefill_dtype_t dtype)
     switch (dtype) {
     case ZEFILL_F64:
     case ZEFILL_S64:
+    case ZEFILL_U64:
         return 64;
     case ZEFILL_F32:
     case ZEFILL_TF32:
     case ZEFILL_S32:
+    case ZEFILL_U32:
         return 32;
     case ZEFILL_F16:
     case ZEFILL_BF16:
+    case ZEFILL_S16:
+    case ZEFILL_U16:
         return 16;
     case ZEFILL_F4_E2M1:
     case ZEFILL_S4:

@@ -1,6 +1,6 @@
 /* All that the tests of plans know of the random kernels' arguments. */
+#include "kernels/random/tiles.h"
 #include "footprint.h"
-#include "kernels/random/random.h"
 
 /* The run's elements come in groups, which its stride counts. */
 static digit_t digit_of_run(const struct run *run, uint64_t group, bool data, uint64_t dim_bit)

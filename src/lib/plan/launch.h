@@ -8,6 +8,7 @@
 #include "kernels/flat/fill.h"
 #include "kernels/list.h"
 #include "kernels/random/random.h"
+#include "kernels/random/tiles.h"
 #include "kernels/tensor/tensor.h"
 
 struct limits {
@@ -15,6 +16,9 @@ struct limits {
     uint32_t min_stores;     /* for each item once the device is full, to pay for its start */
     bool block_writes;
 };
+
+#define KERNELS(X)                                                                                 \
+    FLAT_KERNELS(X) TENSOR_KERNELS(X) RANDOM_KERNELS(X) TILE_KERNELS(X) MODES(MODE_KERNEL, X)
 
 enum kernel {
 #define X(name, module) KERNEL_##name,
