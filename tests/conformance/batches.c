@@ -72,7 +72,7 @@ static void tensors_take_one_launch_each(void **state)
     for (size_t i = 0; i < COUNT; i++) {
         layouts[i] = any_layout(&prng, 8192);
         size_t misalignment = any_misalignment(&prng, layouts[i].dtype);
-        buffers[i] = buffer_new(reference_bytes(&layouts[i]), misalignment, prng_next(&prng));
+        buffers[i] = buffer_for(&layouts[i], misalignment, prng_next(&prng));
         reference_fill_padding(buffers[i].expected, &layouts[i], 0);
         batch[i] = (zefill_tensor_t){buffers[i].ptr, &layouts[i]};
         padded += padding_elements(&layouts[i]) > 0;

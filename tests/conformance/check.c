@@ -103,7 +103,7 @@ void check_tensor_op(tensor_op_t op, buffer_t *buffer, const zefill_layout_t *la
     calls = (calls_t){0};
     if (append_tensor_op(op, list, buffer->ptr, layout, value) != ZE_RESULT_SUCCESS)
         fail_msg("%s of %s: %s", tensor_op_names[op], layout_text(layout), zefill_last_error());
-    bool has_work = op == FILL_TENSOR ? reference_bytes(layout) : padding_elements(layout);
+    bool has_work = op == FILL_TENSOR ? !reference_is_empty(layout) : padding_elements(layout);
     if (calls.launches != has_work || calls.barriers != 0)
         fail_msg("%s of %s: %d launches and %d barriers", tensor_op_names[op], layout_text(layout),
                  calls.launches, calls.barriers);
@@ -158,9 +158,9 @@ static uint64_t dirty_some_padding(buffer_t *buffer, const zefill_layout_t *layo
 
 void check_layout(const zefill_layout_t *layout, size_t misalignment, uint64_t poison)
 {
-    size_t bytes = reference_bytes(layout);
+    size_t bytes = reference_bytes(layout), below = reference_bytes_below(layout);
     uint64_t padding_bits = padding_elements(layout) * (uint64_t)reference_bits(layout->dtype);
-    if (zefill_layout_check(layout, bytes) != ZE_RESULT_SUCCESS)
+    if (zefill_layout_check(layout, below ? SIZE_MAX : bytes) != ZE_RESULT_SUCCESS)
         fail_msg("%s: %s", layout_text(layout), zefill_last_error());
     if (zefill_layout_bytes(layout) != bytes ||
         zefill_layout_has_padding(layout) != (padding_bits > 0) ||
@@ -168,7 +168,7 @@ void check_layout(const zefill_layout_t *layout, size_t misalignment, uint64_t p
         fail_msg("a wrong size or amount of padding for %s", layout_text(layout));
 
     prng_t prng = {poison + bytes};
-    buffer_t buffer = buffer_new(bytes, misalignment, poison);
+    buffer_t buffer = buffer_for(layout, misalignment, poison);
     check_tensor_op(ZERO_PAD, &buffer, layout, 0);
     check_dirty_count(buffer.ptr, layout, dirty_some_padding(&buffer, layout, &prng));
     ASSERT_BUFFER(&buffer, "the count wrote to %s", layout_text(layout));

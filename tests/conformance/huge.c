@@ -220,7 +220,10 @@ static void seeded_layouts_with_far_strides_and_offsets(void **state)
     uint8_t *ptr = poisoned(bytes, 0);
     prng_t prng = {8 + extra_seed};
     for (int i = 0; i < 300; i++) {
-        zefill_layout_t near = any_layout(&prng, WINDOW_BYTES / 8), far = near;
+        zefill_layout_t near = any_layout(&prng, WINDOW_BYTES / 8);
+        /* A window starts at `ptr`, so nothing may lie below it. */
+        near.offset0 += (int64_t)reference_bytes_below(&near) * 8 / reference_bits(near.dtype);
+        zefill_layout_t far = near;
         int64_t stride = (int64_t)apart * 8 / reference_bits(near.dtype);
         bool is_strided = near.ndims < ZEFILL_MAX_DIMS && !prng_one_in(&prng, 3);
         if (is_strided) {

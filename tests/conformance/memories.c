@@ -58,7 +58,7 @@ static void random_fills(void **state)
         int bits = reference_bits(layout.dtype);
         size_t misalignment = any_misalignment(&prng, layout.dtype),
                count = (size_t)prng_range(&prng, 1, MAX_ELEMENTS);
-        buffer_t tensor = buffer_new(reference_bytes(&layout), misalignment, 1);
+        buffer_t tensor = buffer_for(&layout, misalignment, 1);
         buffer_t flat = buffer_new(bytes_of(layout.dtype, count), misalignment, 2);
         ASSERT_OK(zefill_fill_random_host(values, layout.dtype, MAX_ELEMENTS, &random));
         for (element_t e = element_first(&layout); !e.done; element_next(&layout, &e))

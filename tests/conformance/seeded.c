@@ -10,7 +10,8 @@ static void check_seeded(int count, int64_t max_elements)
         zefill_layout_t layout;
         do
             layout = any_layout(&prng, max_elements);
-        while (reference_bytes(&layout) * 8 / (size_t)reference_bits(layout.dtype) <
+        while ((reference_bytes_below(&layout) + reference_bytes(&layout)) * 8 /
+                   (size_t)reference_bits(layout.dtype) <
                (size_t)max_elements / 16);
         size_t misalignment = any_misalignment(&prng, layout.dtype);
         check_layout(&layout, misalignment, prng_one_in(&prng, 4) ? POISON_FF : prng_next(&prng));

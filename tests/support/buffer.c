@@ -1,6 +1,7 @@
 #include "buffer.h"
 
 #include "prng.h"
+#include "reference.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -24,9 +25,11 @@ static void fill_with_poison(uint8_t *bytes, size_t count, uint64_t poison)
         bytes[i] |= (bytes[i] & 0x0f ? 0 : 0x05) | (bytes[i] & 0xf0 ? 0 : 0xa0);
 }
 
-buffer_t buffer_new(size_t bytes, size_t misalignment, uint64_t poison)
+static buffer_t allocate(size_t bytes_below, size_t bytes, size_t misalignment, uint64_t poison)
 {
-    buffer_t buffer = {.bytes = bytes, .lead = GUARD_BYTES + misalignment};
+    /* Whole guards keep the alignment of `ptr`. */
+    size_t guards = 1 + (bytes_below + GUARD_BYTES - 1) / GUARD_BYTES;
+    buffer_t buffer = {.bytes = bytes, .lead = guards * GUARD_BYTES + misalignment};
     size_t total = total_bytes(&buffer);
     uint8_t *expected = malloc(total), *actual = malloc(total);
     if (!expected || !actual) {
@@ -39,6 +42,16 @@ buffer_t buffer_new(size_t bytes, size_t misalignment, uint64_t poison)
     buffer.actual = actual + buffer.lead;
     buffer_upload(&buffer);
     return buffer;
+}
+
+buffer_t buffer_new(size_t bytes, size_t misalignment, uint64_t poison)
+{
+    return allocate(0, bytes, misalignment, poison);
+}
+
+buffer_t buffer_for(const zefill_layout_t *layout, size_t misalignment, uint64_t poison)
+{
+    return allocate(reference_bytes_below(layout), reference_bytes(layout), misalignment, poison);
 }
 
 void buffer_free(buffer_t *buffer)
@@ -70,6 +83,6 @@ bool buffer_matches(const buffer_t *buffer)
             fprintf(stderr, "byte %td is %02x, not %02x\n", i, buffer->actual[i],
                     buffer->expected[i]);
     fprintf(stderr, "%zu wrong bytes in or around %zu bytes at misalignment %zu\n", wrong,
-            buffer->bytes, buffer->lead - GUARD_BYTES);
+            buffer->bytes, buffer->lead % GUARD_BYTES);
     return false;
 }

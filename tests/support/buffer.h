@@ -15,11 +15,15 @@ typedef struct {
     uint8_t *expected; /* on the host; it starts as the poison, and the test edits it */
     uint8_t *actual;   /* on the host; set by buffer_download() */
     size_t bytes;
-    size_t lead; /* the guard before each of the three */
+    size_t lead; /* the bytes before each of the three: a guard, and what lies below `ptr` */
 } buffer_t;
 
 /* `ptr` lies `misalignment` bytes past the alignment of gpu_alloc(). */
 buffer_t buffer_new(size_t bytes, size_t misalignment, uint64_t poison);
+
+/* The same for a tensor, with room and a guard for whatever lies below `ptr`. */
+buffer_t buffer_for(const zefill_layout_t *layout, size_t misalignment, uint64_t poison);
+
 void buffer_free(buffer_t *buffer);
 
 /* Copies `expected` to the device. */

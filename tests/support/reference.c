@@ -30,10 +30,20 @@ int reference_bits(zefill_dtype_t dtype)
     }
 }
 
+int64_t block_of(const zefill_layout_t *layout, int dim)
+{
+    int64_t product = 1;
+    for (int b = 0; b < layout->inner_nblks; b++)
+        if (layout->inner_idxs[b] == dim)
+            product *= layout->inner_blks[b];
+    return product;
+}
+
 /* How far index `i` of dimension `dim` moves an element. */
 static int64_t distance(const zefill_layout_t *layout, int dim, int64_t i)
 {
     int64_t sum = 0, step = 1;
+    i += layout->block_offsets[dim];
     for (int b = layout->inner_nblks - 1; b >= 0; b--) {
         if (layout->inner_idxs[b] == dim) {
             sum += i % layout->inner_blks[b] * step;
@@ -44,7 +54,7 @@ static int64_t distance(const zefill_layout_t *layout, int dim, int64_t i)
     return sum + i * layout->strides[dim];
 }
 
-static bool is_empty(const zefill_layout_t *layout)
+bool reference_is_empty(const zefill_layout_t *layout)
 {
     for (int d = 0; d < layout->ndims; d++)
         if (layout->dims[d] == 0)
@@ -60,22 +70,69 @@ int64_t reference_offset(const zefill_layout_t *layout, const int64_t *index)
     return offset;
 }
 
+/* The offset of the highest element if `sign` is 1, and of the lowest if it is -1. Distances rise
+ * within a block and are linear from block to block, so each dimension has its extreme at one of
+ * its ends, or beside its first or last boundary between blocks. */
+static int64_t extreme_offset(const zefill_layout_t *layout, int sign)
+{
+    int64_t offset = layout->offset0;
+    for (int d = 0; d < layout->ndims; d++) {
+        int64_t block = block_of(layout, d), last = layout->padded_dims[d] - 1;
+        int64_t second_block = block - layout->block_offsets[d];
+        int64_t last_block = last - (last + layout->block_offsets[d]) % block;
+        const int64_t candidates[] = {second_block - 1,
+                                      second_block,
+                                      second_block + block - 1,
+                                      last_block - block,
+                                      last_block - 1,
+                                      last_block,
+                                      last};
+        int64_t best = distance(layout, d, 0);
+        for (size_t i = 0; i < sizeof candidates / sizeof *candidates; i++)
+            if (candidates[i] >= 0 && candidates[i] <= last &&
+                sign * distance(layout, d, candidates[i]) > sign * best)
+                best = distance(layout, d, candidates[i]);
+        offset += best;
+    }
+    return offset;
+}
+
+static size_t bytes_of_elements(const zefill_layout_t *layout, int64_t elements)
+{
+    size_t count = elements > 0 ? (size_t)elements : 0,
+           bits = (size_t)reference_bits(layout->dtype);
+    return bits == 4 ? (count + 1) / 2 : count * (bits / 8);
+}
+
 size_t reference_bytes(const zefill_layout_t *layout)
 {
-    if (is_empty(layout))
-        return 0;
-    /* Strides nest, so a greater index always lies further on. */
-    int64_t last[ZEFILL_MAX_DIMS] = {0};
+    return reference_is_empty(layout) ? 0
+                                      : bytes_of_elements(layout, extreme_offset(layout, 1) + 1);
+}
+
+size_t reference_bytes_below(const zefill_layout_t *layout)
+{
+    return reference_is_empty(layout) ? 0 : bytes_of_elements(layout, -extreme_offset(layout, -1));
+}
+
+static bool is_data(const zefill_layout_t *layout, const int64_t *index)
+{
     for (int d = 0; d < layout->ndims; d++)
-        last[d] = layout->padded_dims[d] - 1;
-    size_t elements = (size_t)reference_offset(layout, last) + 1;
-    size_t bits = (size_t)reference_bits(layout->dtype);
-    return bits == 4 ? (elements + 1) / 2 : elements * (bits / 8);
+        if (index[d] < layout->padded_offsets[d] ||
+            index[d] >= layout->padded_offsets[d] + layout->dims[d])
+            return false;
+    return true;
 }
 
 element_t element_first(const zefill_layout_t *layout)
 {
-    return (element_t){.done = is_empty(layout), .is_data = true, .offset = layout->offset0};
+    element_t element = {.done = reference_is_empty(layout), .offset = layout->offset0};
+    for (int d = 0; d < layout->ndims && !element.done; d++) {
+        element.distance[d] = distance(layout, d, 0);
+        element.offset += element.distance[d];
+    }
+    element.is_data = is_data(layout, element.index);
+    return element;
 }
 
 void element_next(const zefill_layout_t *layout, element_t *element)
@@ -92,16 +149,21 @@ void element_next(const zefill_layout_t *layout, element_t *element)
     }
     element->done = d < 0;
     element->logical += element->is_data;
-    element->is_data = true;
-    for (d = 0; d < layout->ndims; d++)
-        element->is_data &= element->index[d] < layout->dims[d];
+    element->is_data = is_data(layout, element->index);
+}
+
+/* The byte of a 4-bit element. Below `ptr` too, an even offset is a low nibble. */
+static int64_t byte_of_nibble(int64_t offset)
+{
+    return (offset - (offset % 2 != 0)) / 2;
 }
 
 uint64_t element_read(const void *array, int bits, int64_t offset)
 {
     const uint8_t *bytes = array;
     if (bits == 4)
-        return offset % 2 ? bytes[offset / 2] >> 4 : bytes[offset / 2] & 0xf;
+        return offset % 2 ? bytes[byte_of_nibble(offset)] >> 4
+                          : bytes[byte_of_nibble(offset)] & 0xf;
     uint64_t value = 0;
     memcpy(&value, bytes + offset * (bits / 8), (size_t)bits / 8);
     return value;
@@ -113,9 +175,11 @@ void element_write(void *array, int bits, int64_t offset, uint64_t value)
     if (bits != 4)
         memcpy(bytes + offset * (bits / 8), &value, (size_t)bits / 8);
     else if (offset % 2)
-        bytes[offset / 2] = (uint8_t)((bytes[offset / 2] & 0x0f) | (value & 0xf) << 4);
+        bytes[byte_of_nibble(offset)] =
+            (uint8_t)((bytes[byte_of_nibble(offset)] & 0x0f) | (value & 0xf) << 4);
     else
-        bytes[offset / 2] = (uint8_t)((bytes[offset / 2] & 0xf0) | (value & 0xf));
+        bytes[byte_of_nibble(offset)] =
+            (uint8_t)((bytes[byte_of_nibble(offset)] & 0xf0) | (value & 0xf));
 }
 
 static void fill(void *array, const zefill_layout_t *layout, bool data, uint64_t value)
@@ -146,11 +210,13 @@ static char *print_numbers(char *at, const char *name, const int64_t *numbers, i
 
 const char *layout_text(const zefill_layout_t *layout)
 {
-    /* Four arrays and the offset, at up to 21 characters a number, and the words between them. */
-    static _Thread_local char text[(4 * ZEFILL_MAX_DIMS + 1) * 21 + 128];
+    /* Six arrays and the offset, at up to 21 characters a number, and the words between them. */
+    static _Thread_local char text[(6 * ZEFILL_MAX_DIMS + 1) * 21 + 160];
     char *at = text + sprintf(text, "%d-bit", reference_bits(layout->dtype));
     at = print_numbers(at, "dims", layout->dims, layout->ndims);
     at = print_numbers(at, "padded", layout->padded_dims, layout->ndims);
+    at = print_numbers(at, "padded_offsets", layout->padded_offsets, layout->ndims);
+    at = print_numbers(at, "block_offsets", layout->block_offsets, layout->ndims);
     at = print_numbers(at, "strides", layout->strides, layout->ndims);
     at = print_numbers(at, "offset0", &layout->offset0, 1);
     for (int b = 0; b < layout->inner_nblks; b++)

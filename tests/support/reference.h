@@ -7,11 +7,21 @@
 
 int reference_bits(zefill_dtype_t dtype);
 
-/* The distance in elements from `ptr` to the element at `index`. */
+/* The product of the inner blocks of dimension `dim`. */
+int64_t block_of(const zefill_layout_t *layout, int dim);
+
+/* Whether a dimension has size 0. */
+bool reference_is_empty(const zefill_layout_t *layout);
+
+/* The distance in elements from `ptr` to the element at `index`, which may be negative. Here and
+ * in element_t an index counts from the first padding element: data starts at `padded_offsets`. */
 int64_t reference_offset(const zefill_layout_t *layout, const int64_t *index);
 
-/* The bytes from `ptr` through the last padded element, or 0 for an empty layout. */
+/* The bytes from `ptr` through the highest element, or 0 if no element lies at or above `ptr`. */
 size_t reference_bytes(const zefill_layout_t *layout);
+
+/* The bytes from the lowest element up to `ptr`, or 0 if no element lies below `ptr`. */
+size_t reference_bytes_below(const zefill_layout_t *layout);
 
 /* A position in a walk over every data and padding element, in row-major order:
  *
