@@ -1,15 +1,11 @@
 /* Commands: what lists record and queues run.
  *
- * A chain of commands has the OpenCL device to itself, except while it waits for an event. Its work
+ * A chain of commands has the device to itself, except while it waits for an event. Its work
  * is enqueued back to back, so that a timed kernel does not start on an idle GPU. */
 #ifndef EMULATOR_COMMAND_H
 #define EMULATOR_COMMAND_H
 
-#include <CL/cl.h>
-#include <level_zero/ze_api.h>
-#include <stdbool.h>
-
-enum { MAX_PATTERN_BYTES = 128 };
+#include "backend.h"
 
 /* The usual tail of an append. */
 struct events {
@@ -21,8 +17,8 @@ struct events {
 /* One execution of a chain of commands. */
 struct run;
 
-/* Does a command's work, or enqueues it on backend.queue. */
-typedef cl_int (*action_t)(struct run *run, const void *payload);
+/* Does a command's work, or hands it to the back end. False on failure. */
+typedef bool (*action_t)(struct run *run, const void *payload);
 
 struct command {
     struct command *next;
@@ -46,15 +42,7 @@ ze_context_handle_t run_context(const struct run *run);
  * memory or events from the host. */
 void run_settle(struct run *run);
 
-/* The event argument for an enqueue that belongs in the command's timestamps. They run from the
- * start of the first such enqueue to the end of the last. */
-cl_event *run_event(struct run *run);
-
-/* The clock of the timestamps, in nanoseconds. Actions may call it too. */
-uint64_t device_clock(void);
-
-/* clSVMFree, between runs. On NVIDIA, one beside other threads' work makes later allocations fail.
- */
-void device_free(void *svm);
+/* What the action passes to the back end. */
+struct span *run_span(struct run *run);
 
 #endif

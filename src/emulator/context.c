@@ -1,7 +1,8 @@
 #include "context.h"
+#include "allocation.h"
+#include "memory.h"
 #include "tables.h"
 
-#include <search.h>
 #include <stdlib.h>
 
 static ze_result_t create(ze_driver_handle_t driver, const ze_context_desc_t *desc,
@@ -10,7 +11,6 @@ static ze_result_t create(ze_driver_handle_t driver, const ze_context_desc_t *de
     *out = calloc(1, sizeof **out);
     if (!*out)
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    pthread_mutex_init(&(*out)->lock, NULL);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -23,8 +23,7 @@ static ze_result_t create_for_devices(ze_driver_handle_t driver, const ze_contex
 
 static ze_result_t destroy(ze_context_handle_t context)
 {
-    tdestroy(context->allocations, allocation_free);
-    pthread_mutex_destroy(&context->lock);
+    memory_free_all(context);
     free(context);
     return ZE_RESULT_SUCCESS;
 }

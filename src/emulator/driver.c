@@ -1,5 +1,5 @@
 /* Initialisation and the driver's properties. */
-#include "backend.h"
+#include "device.h"
 #include "tables.h"
 
 /* zeInitDrivers came with version 1.10. */
@@ -19,12 +19,12 @@ static ze_result_t init(ze_init_flags_t flags)
 {
     if (flags && !(flags & ZE_INIT_FLAG_GPU_ONLY))
         return ZE_RESULT_ERROR_UNINITIALIZED;
-    return backend_open();
+    return device_open();
 }
 
 static ze_result_t get(uint32_t *count, ze_driver_handle_t *drivers)
 {
-    ze_result_t result = backend_open();
+    ze_result_t result = device_open();
     if (enumerate(count, drivers, result == ZE_RESULT_SUCCESS))
         drivers[0] = &the_driver;
     return result;

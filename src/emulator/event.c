@@ -2,6 +2,7 @@
 #include "context.h"
 #include "tables.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <time.h>
 

@@ -1,5 +1,5 @@
 /* Kernel handles: their arguments, group size and properties. */
-#include "backend.h"
+#include "device.h"
 #include "module.h"
 #include "tables.h"
 
@@ -14,25 +14,18 @@ static size_t argument_offset(const struct signature *signature, uint32_t index)
     return offset;
 }
 
-static uint64_t kernel_number(const struct launch *launch, cl_kernel_work_group_info name)
-{
-    uint64_t value = 0;
-    clGetKernelWorkGroupInfo(launch->kernel, backend.device, name, sizeof value, &value, NULL);
-    return value;
-}
-
 static ze_result_t create(ze_module_handle_t module, const ze_kernel_desc_t *desc,
                           ze_kernel_handle_t *out)
 {
-    const struct spirv *spirv = &module->spirv;
+    const struct program *program = &module->program;
     uint32_t index = 0;
-    while (index < spirv->kernel_count &&
-           strcmp(spirv->kernels[index].name, desc->pKernelName) != 0)
+    while (index < program->kernel_count &&
+           strcmp(program->kernels[index].name, desc->pKernelName) != 0)
         index++;
-    if (index == spirv->kernel_count)
+    if (index == program->kernel_count)
         return ZE_RESULT_ERROR_INVALID_KERNEL_NAME;
 
-    const struct signature *signature = &spirv->kernels[index];
+    const struct signature *signature = &program->kernels[index];
     size_t bytes = sizeof(struct launch) + argument_offset(signature, signature->parameter_count);
     ze_kernel_handle_t kernel = malloc(sizeof *kernel);
     struct launch *launch = kernel ? calloc(1, bytes) : NULL;
@@ -41,18 +34,18 @@ static ze_result_t create(ze_module_handle_t module, const ze_kernel_desc_t *des
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
     }
     launch->signature = signature;
-    launch->program = module->program;
-    launch->kernel = module->kernels[index];
+    launch->program = program;
     for (int i = 0; i < 3; i++)
         launch->group_size[i] = signature->group_size[i] ? signature->group_size[i] : 1;
-    uint64_t limit = signature->group_size[0]
+    uint32_t limit = signature->group_size[0]
                          ? launch->group_size[0] * launch->group_size[1] * launch->group_size[2]
-                         : kernel_number(launch, CL_KERNEL_WORK_GROUP_SIZE);
+                         : signature->max_group_size;
+    const uint32_t device_limit = the_device.compute.maxTotalGroupSize;
     *kernel = (struct _ze_kernel_handle_t){
         .module = module,
         .launch = launch,
         .launch_bytes = bytes,
-        .max_group_size = limit < backend.max_group_size ? limit : backend.max_group_size,
+        .max_group_size = limit < device_limit ? limit : device_limit,
     };
     module->live_kernels++;
     *out = kernel;
@@ -112,7 +105,7 @@ static ze_result_t set_argument(ze_kernel_handle_t kernel, uint32_t index, size_
     if (parameter->size == 0)
         return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
     if (parameter->kind == PARAMETER_LOCAL) {
-        if (size == 0 || size > backend_number(CL_DEVICE_LOCAL_MEM_SIZE))
+        if (size == 0 || size > the_device.compute.maxSharedLocalMemory)
             return ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE;
         memcpy(slot, &size, sizeof size);
     } else if (!value) {
@@ -129,8 +122,7 @@ static ze_result_t set_argument(ze_kernel_handle_t kernel, uint32_t index, size_
 static ze_result_t set_indirect_access(ze_kernel_handle_t kernel,
                                        ze_kernel_indirect_access_flags_t flags)
 {
-    /* A staged allocation has another address on the device, and only arguments are translated. */
-    if (backend.staged && flags & ~ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE)
+    if (flags & ~the_device.indirect_access)
         return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
     kernel->indirect_access = flags;
     return ZE_RESULT_SUCCESS;
@@ -158,8 +150,8 @@ static ze_result_t get_properties(ze_kernel_handle_t kernel, ze_kernel_propertie
         /* Clients take the product of these two as the kernel's largest group. */
         .maxSubgroupSize = sub_group_size,
         .maxNumSubgroups = (uint32_t)kernel->max_group_size / sub_group_size,
-        .localMemSize = (uint32_t)kernel_number(kernel->launch, CL_KERNEL_LOCAL_MEM_SIZE),
-        .privateMemSize = (uint32_t)kernel_number(kernel->launch, CL_KERNEL_PRIVATE_MEM_SIZE),
+        .localMemSize = signature->local_bytes,
+        .privateMemSize = signature->private_bytes,
     };
     return ZE_RESULT_SUCCESS;
 }

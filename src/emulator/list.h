@@ -17,8 +17,7 @@ struct _ze_command_list_handle_t {
 ze_result_t list_append(ze_command_list_handle_t list, action_t action, const void *payload,
                         size_t payload_bytes, struct events events);
 
-/* The appends that other files implement. */
-void add_transfer_appends(ze_command_list_dditable_t *table);
-void add_launch_appends(ze_command_list_dditable_t *table);
+/* Sets the table's entries that create, close, reset and destroy lists. */
+void add_list_calls(ze_api_version_t version, ze_command_list_dditable_t *table);
 
 #endif

@@ -1,43 +1,21 @@
-/* Device, host and shared allocations, and the address queries. */
-#include "backend.h"
-#include "command.h"
-#include "context.h"
+#include "memory.h"
+#include "device.h"
+#include "platform.h"
 #include "tables.h"
 
-#include <search.h>
-#include <stdlib.h>
-#include <unistd.h>
-
-/* What clSVMAlloc gives by default, and the most that it must accept. */
-enum { SVM_ALIGNMENT = 128 };
-
-/* Ranges that overlap are equal, so a one-byte key finds the allocation that holds it. */
-static int compare_ranges(const void *left, const void *right)
+/* A back end may keep a record while a command runs. And on NVIDIA's OpenCL, freeing beside other
+ * threads' work makes later allocations fail. */
+static void release(const struct allocation *allocation)
 {
-    const struct allocation *a = left, *b = right;
-    uintptr_t a_base = (uintptr_t)a->base, b_base = (uintptr_t)b->base;
-    return a_base < b_base ? -(b_base - a_base >= a->size) : a_base - b_base >= b->size;
+    device_lock();
+    backend_free(allocation);
+    device_unlock();
 }
 
-bool allocation_find(ze_context_handle_t context, const void *pointer, struct allocation *out)
+void memory_free_all(ze_context_handle_t context)
 {
-    const struct allocation key = {.base = (char *)pointer, .size = 1};
-    pthread_mutex_lock(&context->lock);
-    struct allocation **node = tfind(&key, &context->allocations, compare_ranges);
-    if (node)
-        *out = **node;
-    pthread_mutex_unlock(&context->lock);
-    return node != NULL;
-}
-
-void allocation_free(void *allocation)
-{
-    struct allocation *record = allocation;
-    if (allocation_is_staged(record))
-        free(record->base);
-    if (record->svm)
-        device_free(record->svm);
-    free(record);
+    for (struct allocation allocation; allocation_remove_any(context, &allocation);)
+        release(&allocation);
 }
 
 static bool has_relaxed_limits(const void *chain)
@@ -50,57 +28,24 @@ static bool has_relaxed_limits(const void *chain)
     return false;
 }
 
-/* Gives a record its memory. */
-static bool back(struct allocation *record, size_t alignment)
-{
-    /* A staged allocation has two addresses. Programs plan a kernel's stores by the low bits of
-     * the one that they see, so the two must agree in those. */
-    const bool staged = record->type != ZE_MEMORY_TYPE_DEVICE && backend.staged;
-    if (staged && alignment < (size_t)getpagesize())
-        alignment = getpagesize();
-    size_t slack = alignment - SVM_ALIGNMENT;
-    if (record->size > SIZE_MAX - slack)
-        return false;
-    cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
-    if (record->type != ZE_MEMORY_TYPE_DEVICE && !backend.staged)
-        flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
-    record->svm = clSVMAlloc(backend.context, flags, record->size + slack, 0);
-    if (!record->svm)
-        return false;
-    record->base = record->on_device = (char *)record->svm + (-(uintptr_t)record->svm & slack);
-    if (!staged)
-        return true;
-    void *host = NULL;
-    bool allocated = posix_memalign(&host, alignment, record->size) == 0;
-    record->base = host;
-    return allocated;
-}
-
 static ze_result_t allocate(ze_context_handle_t context, ze_memory_type_t type, const void *desc,
                             size_t size, size_t alignment, ze_device_handle_t device, void **out)
 {
     static _Atomic uint64_t last_id;
-    if (size == 0 || (size > backend.max_allocation && !has_relaxed_limits(desc)))
+    if (size == 0 || (size > the_device.core.maxMemAllocSize && !has_relaxed_limits(desc)))
         return ZE_RESULT_ERROR_UNSUPPORTED_SIZE;
     if (alignment & (alignment - 1))
         return ZE_RESULT_ERROR_UNSUPPORTED_ALIGNMENT;
-    struct allocation *record = malloc(sizeof *record);
-    if (!record)
-        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    *record = (struct allocation){.size = size, .type = type, .device = device, .id = ++last_id};
-
-    bool stored = false;
-    if (back(record, alignment > SVM_ALIGNMENT ? alignment : SVM_ALIGNMENT)) {
-        pthread_mutex_lock(&context->lock);
-        stored = tsearch(record, &context->allocations, compare_ranges) != NULL;
-        pthread_mutex_unlock(&context->lock);
-    }
-    if (!stored) {
-        allocation_free(record);
+    struct allocation allocation = {
+        .size = size, .type = type, .context = context, .device = device, .id = ++last_id};
+    if (!backend_allocate(&allocation, alignment))
         return type == ZE_MEMORY_TYPE_HOST ? ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY
                                            : ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
+    if (!allocation_add(&allocation)) {
+        release(&allocation);
+        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
     }
-    *out = record->base;
+    *out = allocation.base;
     return ZE_RESULT_SUCCESS;
 }
 
@@ -127,16 +72,10 @@ static ze_result_t allocate_shared(ze_context_handle_t context,
 
 static ze_result_t free_memory(ze_context_handle_t context, void *pointer)
 {
-    const struct allocation key = {.base = pointer, .size = 1};
-    pthread_mutex_lock(&context->lock);
-    struct allocation **node = tfind(&key, &context->allocations, compare_ranges);
-    struct allocation *record = node && (*node)->base == pointer ? *node : NULL;
-    if (record)
-        tdelete(record, &context->allocations, compare_ranges);
-    pthread_mutex_unlock(&context->lock);
-    if (!record)
+    struct allocation allocation;
+    if (!allocation_remove(context, pointer, &allocation))
         return ZE_RESULT_ERROR_INVALID_ARGUMENT;
-    allocation_free(record);
+    release(&allocation);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -145,7 +84,7 @@ static ze_result_t get_properties(ze_context_handle_t context, const void *point
                                   ze_device_handle_t *device)
 {
     struct allocation allocation = {.type = ZE_MEMORY_TYPE_UNKNOWN};
-    out->pageSize = allocation_find(context, pointer, &allocation) ? getpagesize() : 0;
+    out->pageSize = allocation_find(context, pointer, &allocation) ? platform_page_bytes() : 0;
     out->type = allocation.type;
     out->id = allocation.id;
     if (device)

@@ -1,6 +1,5 @@
 /* Modules and build logs. */
 #include "module.h"
-#include "program.h"
 #include "tables.h"
 
 #include <stdlib.h>
@@ -17,12 +16,7 @@ ze_result_t query_string(const char *text, size_t *size, char *out)
 
 static void release(ze_module_handle_t module)
 {
-    for (uint32_t i = 0; module->kernels && module->kernels[i]; i++)
-        clReleaseKernel(module->kernels[i]);
-    if (module->program)
-        clReleaseProgram(module->program);
-    spirv_free(&module->spirv);
-    free(module->kernels);
+    backend_unload(&module->program);
     free(module);
 }
 
@@ -31,36 +25,6 @@ static ze_result_t destroy(ze_module_handle_t module)
     if (module->live_kernels)
         return ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE;
     release(module);
-    return ZE_RESULT_SUCCESS;
-}
-
-/* pBuildFlags is ignored: Level Zero's flags steer Intel's compiler, and change no result. */
-static ze_result_t build(ze_module_handle_t module, const ze_module_desc_t *desc, FILE *log)
-{
-    if (desc->format != ZE_MODULE_FORMAT_IL_SPIRV) {
-        fputs("the emulator runs SPIR-V only, not native binaries\n", log);
-        return ZE_RESULT_ERROR_INVALID_NATIVE_BINARY;
-    }
-    const char *problem = spirv_read(&module->spirv, desc);
-    if (problem) {
-        fprintf(log, "%s\n", problem);
-        return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
-    }
-    module->program = program_build(&module->spirv, log);
-    if (!module->program)
-        return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
-    module->kernels = calloc(module->spirv.kernel_count + 1, sizeof(cl_kernel));
-    if (!module->kernels)
-        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    for (uint32_t i = 0; i < module->spirv.kernel_count; i++) {
-        const char *name = module->spirv.kernels[i].name;
-        cl_int error;
-        module->kernels[i] = clCreateKernel(module->program, name, &error);
-        if (error) {
-            fprintf(log, "kernel %s failed with OpenCL error %d\n", name, error);
-            return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
-        }
-    }
     return ZE_RESULT_SUCCESS;
 }
 
@@ -73,20 +37,17 @@ static ze_result_t create(ze_context_handle_t context, ze_device_handle_t device
         *out_log = NULL;
     if (!desc->pInputModule)
         return ZE_RESULT_ERROR_INVALID_NULL_POINTER;
-    char *text = NULL;
-    size_t length;
+    struct text log = {0};
     ze_module_handle_t module = calloc(1, sizeof *module);
-    FILE *log = module ? open_memstream(&text, &length) : NULL;
-    if (!log) {
+    if (!module || !text_add(&log, "", 0)) {
         free(module);
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
     }
-    ze_result_t result = build(module, desc, log);
-    fclose(log);
+    ze_result_t result = backend_load(&module->program, desc, &log);
     if (out_log)
-        *out_log = (ze_module_build_log_handle_t)text;
+        *out_log = (ze_module_build_log_handle_t)log.bytes;
     else
-        free(text);
+        free(log.bytes);
     if (result == ZE_RESULT_SUCCESS)
         *out = module;
     else
@@ -96,8 +57,8 @@ static ze_result_t create(ze_context_handle_t context, ze_device_handle_t device
 
 static ze_result_t get_kernel_names(ze_module_handle_t module, uint32_t *count, const char **names)
 {
-    for (uint32_t i = enumerate(count, names, module->spirv.kernel_count); i--;)
-        names[i] = module->spirv.kernels[i].name;
+    for (uint32_t i = enumerate(count, names, module->program.kernel_count); i--;)
+        names[i] = module->program.kernels[i].name;
     return ZE_RESULT_SUCCESS;
 }
 

@@ -5,6 +5,7 @@
 #include "list.h"
 #include "tables.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 struct job {

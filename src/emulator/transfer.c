@@ -1,12 +1,8 @@
 /* The appends that copy and fill memory. */
-#include "backend.h"
-#include "context.h"
+#include "appends.h"
 #include "list.h"
 
 #include <string.h>
-
-/* One OpenCL fill or copy stays under 2 GiB, so that no driver's 32-bit count can wrap. */
-static const size_t max_step = (size_t)2047 << 20;
 
 /* One side of a copy. */
 struct rows {
@@ -43,30 +39,27 @@ static bool overlap(const char *a, const char *b, size_t size)
     return smaller((uintptr_t)a - (uintptr_t)b, (uintptr_t)b - (uintptr_t)a) < size;
 }
 
-static cl_int enqueue_copy(struct run *run, char *to, const char *from, size_t size)
-{
-    /* The append checked a region's first row only, and PoCL 7 crashes on an overlap. */
-    cl_int error = overlap(to, from, size) ? CL_MEM_COPY_OVERLAP : CL_SUCCESS;
-    for (size_t done = 0; done < size && !error; done += max_step)
-        error = clEnqueueSVMMemcpy(backend.queue, CL_FALSE, to + done, from + done,
-                                   smaller(size - done, max_step), 0, NULL, run_event(run));
-    return error;
-}
-
 static char *row(const struct rows *rows, size_t y, size_t z)
 {
     return rows->start + y * rows->pitch + z * rows->slice_pitch;
 }
 
-static cl_int run_copy(struct run *run, const void *payload)
+static bool run_copy(struct run *run, const void *payload)
 {
     const struct copy *copy = payload;
-    cl_int error = CL_SUCCESS;
     for (size_t z = 0; z < copy->depth; z++) {
-        for (size_t y = 0; y < copy->height && !error; y++)
-            error = enqueue_copy(run, row(&copy->to, y, z), row(&copy->from, y, z), copy->width);
+        for (size_t y = 0; y < copy->height; y++) {
+            char *to = row(&copy->to, y, z), *from = row(&copy->from, y, z);
+            /* The append checked a region's first row only. */
+            if (overlap(to, from, copy->width)) {
+                report("a row of a region copy overlaps its source");
+                return false;
+            }
+            if (!backend_copy(to, from, copy->width, run_span(run)))
+                return false;
+        }
     }
-    return error;
+    return true;
 }
 
 static size_t extent(const struct copy *copy, const struct rows *rows)
@@ -135,35 +128,11 @@ static ze_result_t append_copy_region(ze_command_list_handle_t list, void *to,
     return append_rows(list, &copy, (struct events){signal, wait_count, waits});
 }
 
-/* The markers give the host's work timestamps on the device's clock. */
-static cl_int fill_on_host(struct run *run, const void *payload)
+static bool run_fill(struct run *run, const void *payload)
 {
     const struct fill *fill = payload;
-    run_settle(run);
-    cl_int error = clEnqueueMarkerWithWaitList(backend.queue, 0, NULL, run_event(run));
-    if (error || (error = clFinish(backend.queue)))
-        return error;
-    size_t done = smaller(fill->pattern_size, fill->size);
-    memcpy(fill->start, fill->pattern, done);
-    for (; done < fill->size; done *= 2)
-        memcpy(fill->start + done, fill->start, smaller(done, fill->size - done));
-    return clEnqueueMarkerWithWaitList(backend.queue, 0, NULL, run_event(run));
-}
-
-/* OpenCL fills only whole, aligned patterns, so a ragged head and tail are copied. */
-static cl_int fill_on_device(struct run *run, const void *payload)
-{
-    const struct fill *fill = payload;
-    size_t head = smaller(-(uintptr_t)fill->start % fill->pattern_size, fill->size);
-    size_t tail = (fill->size - head) % fill->pattern_size;
-    size_t end = fill->size - tail;
-    const char *rotated = fill->pattern + head;
-
-    cl_int error = enqueue_copy(run, fill->start, fill->pattern, head);
-    for (size_t done = head; done < end && !error; done += max_step)
-        error = clEnqueueSVMMemFill(backend.queue, fill->start + done, rotated, fill->pattern_size,
-                                    smaller(end - done, max_step), 0, NULL, run_event(run));
-    return error ? error : enqueue_copy(run, fill->start + end, rotated, tail);
+    return backend_fill(run_context(run), fill->start, fill->size, fill->pattern,
+                        fill->pattern_size, run_span(run));
 }
 
 static ze_result_t append_fill(ze_command_list_handle_t list, void *start, const void *pattern,
@@ -178,11 +147,7 @@ static ze_result_t append_fill(ze_command_list_handle_t list, void *start, const
     struct fill fill = {.start = start, .size = size, .pattern_size = pattern_size};
     memcpy(fill.pattern, pattern, pattern_size);
     memcpy(fill.pattern + pattern_size, pattern, pattern_size);
-
-    struct allocation allocation;
-    bool is_svm =
-        allocation_find(list->context, start, &allocation) && !allocation_is_staged(&allocation);
-    return list_append(list, is_svm ? fill_on_device : fill_on_host, &fill, sizeof fill,
+    return list_append(list, run_fill, &fill, sizeof fill,
                        (struct events){signal, wait_count, waits});
 }
 

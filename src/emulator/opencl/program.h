@@ -5,9 +5,8 @@
 #include "spirv.h"
 
 #include <CL/cl.h>
-#include <stdio.h>
 
 /* Returns a built program, or NULL. Messages go to `log`. Thread-safe. */
-cl_program program_build(const struct spirv *spirv, FILE *log);
+cl_program program_build(const struct spirv *spirv, struct text *log);
 
 #endif

@@ -33,6 +33,7 @@ struct id {
     struct parameter parameter; /* a pointer type's, as a kernel parameter */
     uint32_t value;             /* a constant's low word */
     const void *specialised;    /* the client's value for a specialisation constant */
+    uint32_t kernel_number;     /* a function's place among the kernels, from 1 */
     bool packed;
 };
 
@@ -63,13 +64,11 @@ static struct id *id(struct reader *reader, uint32_t index)
     return reader->ids;
 }
 
-static struct signature *find_kernel(const struct spirv *spirv, uint32_t function_id)
+/* The kernel whose function has the id in the given operand, if any. */
+static struct signature *find_kernel(struct reader *reader, uint32_t index)
 {
-    for (uint32_t i = 0; i < spirv->kernel_count; i++) {
-        if (spirv->kernels[i].function_id == function_id)
-            return &spirv->kernels[i];
-    }
-    return NULL;
+    uint32_t number = id(reader, index)->kernel_number;
+    return number ? &reader->out->kernels[number - 1] : NULL;
 }
 
 static void read_entry_point(struct reader *reader)
@@ -85,14 +84,15 @@ static void read_entry_point(struct reader *reader)
         return;
     }
     out->kernels = kernels;
-    kernels[out->kernel_count++] = (struct signature){.name = (const char *)(reader->words + 3),
-                                                      .function_id = word(reader, 2)};
+    kernels[out->kernel_count++] = (struct signature){.name = (const char *)(reader->words + 3)};
+    if (!id(reader, 2)->kernel_number)
+        id(reader, 2)->kernel_number = out->kernel_count;
     reader->kernel = NULL;
 }
 
 static void read_execution_mode(struct reader *reader)
 {
-    struct signature *kernel = find_kernel(reader->out, word(reader, 1));
+    struct signature *kernel = find_kernel(reader, 1);
     if (kernel && word(reader, 2) == MODE_SUBGROUP_SIZE)
         kernel->sub_group_size = word(reader, 3);
     if (kernel && word(reader, 2) == MODE_LOCAL_SIZE) {
@@ -207,7 +207,7 @@ static void read_instruction(struct reader *reader, uint32_t opcode)
         read_constant(reader, opcode);
         break;
     case OP_FUNCTION:
-        reader->kernel = find_kernel(reader->out, word(reader, 2));
+        reader->kernel = find_kernel(reader, 2);
         break;
     case OP_FUNCTION_PARAMETER:
         read_parameter(reader);

@@ -1,0 +1,18 @@
+/* The one device of the process, which every device handle stands for. */
+#ifndef EMULATOR_DEVICE_H
+#define EMULATOR_DEVICE_H
+
+#include "backend.h"
+
+/* Constant once device_open has succeeded. */
+extern struct device_description the_device;
+
+/* Opens the back end. Thread-safe; only the first call does any work. */
+ze_result_t device_open(void);
+
+/* Held while commands run, and while what they may use is freed. One run at a time keeps timestamps
+ * free of other queues' work. */
+void device_lock(void);
+void device_unlock(void);
+
+#endif

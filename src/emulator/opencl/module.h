@@ -1,0 +1,14 @@
+/* What the back end keeps in a program's state. Each signature's state is its cl_kernel, which all
+ * launches share. */
+#ifndef EMULATOR_OPENCL_MODULE_H
+#define EMULATOR_OPENCL_MODULE_H
+
+#include "opencl.h"
+#include "spirv.h"
+
+struct built_module {
+    struct spirv spirv;
+    cl_program program;
+};
+
+#endif
