@@ -1,3 +1,6 @@
+# The tests use the table even where the command is not built.
+operations_source = files('operations.c')
+
 cli_found = features['cli'].allowed()
 if not cli_found
   subdir_done()
@@ -15,6 +18,7 @@ cli_to_emulator = run_command(relative_to, emulator_install_path, cli_bindir, ch
 zefill_cli = executable('zefill',
   'check.c', 'cli.c', 'demo.c', 'device.c', 'devices.c', 'geometry.c', 'job.c', 'layout.c',
   'main.c', 'problem.c', 'bench/bench.c', 'bench/report.c', 'bench/rows.c', 'bench/timer.c',
+  operations_source,
   c_args: [
     '-DEMULATOR_IN_BUILD_TREE="../emulator/@0@"'.format(emulator_install_path.split('/')[-1]),
     '-DEMULATOR_WHEN_INSTALLED="@0@"'.format(cli_to_emulator),

@@ -186,3 +186,11 @@ zefill_layout_t tagged(zefill_dtype_t dtype, const char *tag, const int64_t dims
     ASSERT_OK(zefill_layout_from_tag(&layout, dtype, ndims, dims, tag));
     return layout;
 }
+
+void need_sub_groups_of_16(void)
+{
+    if (gpu.info.simd_widths & 16)
+        return;
+    print_message("%s has no sub-groups of 16\n", gpu.properties.name);
+    skip();
+}

@@ -6,6 +6,6 @@
 
 int exit_open_tests(void)
 {
-    job_run(JOB_ZERO_PAD, 1);
+    job_run("zero_pad", 1);
     exit(EXIT_SUCCESS);
 }

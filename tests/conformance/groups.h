@@ -36,7 +36,7 @@ int run_problems(const char *path);
 /* From --seed. The seeded groups add it to their own seeds, to explore other cases. */
 extern unsigned long long extra_seed;
 
-/* A test that skips sets this, so that the program does not report a pass. */
+/* skip() sets this, so that the program does not report a pass. */
 extern bool has_skipped;
 
 #endif

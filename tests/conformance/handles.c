@@ -76,8 +76,9 @@ static void every_module_loads_and_says_why(void **state)
         loaded++;
     }
     assert_true(loaded > 0);
-    for (int kind = 0; kind < JOB_KINDS; kind++)
-        job_run(kind, 1);
+    for (const operation_t *op = operations; op->name; op++)
+        if (op->family != ZEFILL_OP_MODES || gpu.info.simd_widths & 16)
+            job_run(op->name, 1);
     assert_int_equal(calls.modules_created, loaded);
     gpu_close();
 }
@@ -106,13 +107,13 @@ static void a_module_outlives_the_handle_that_loaded_it(void **state)
 {
     open_context((zefill_options_t){0});
     assert_int_equal(calls.modules_created, 0);
-    job_run(JOB_ZERO_OUT, 1);
+    job_run("zero_out", 1);
     int created = calls.modules_created;
     for (uint64_t i = 1; i <= 20; i++) {
         zefill_handle_t earlier = gpu.zefill;
         ASSERT_OK(zefill_open(gpu.context, gpu.device, NULL, &gpu.zefill));
         zefill_close(earlier);
-        job_run(JOB_ZERO_OUT, i);
+        job_run("zero_out", i);
     }
     assert_int_equal(calls.modules_created, created);
     gpu_close();
@@ -126,7 +127,7 @@ static void contexts_come_and_go(void **state)
         for (uint32_t m = 0; m < gpu.info.module_count; m++)
             assert_int_equal(module_info(m).binary, ZEFILL_BINARY_NONE);
         if (i % 250 == 1)
-            job_run(JOB_ZERO_OUT, i);
+            job_run("zero_out", i);
         gpu_close();
     }
 }
@@ -143,7 +144,7 @@ static void two_devices_in_turn(void **state)
     }
     for (uint64_t turn = 0; turn < 6; turn++) {
         gpu = both[turn % 2];
-        job_run(JOB_ZERO_OUT, 1 + turn);
+        job_run("zero_out", 1 + turn);
         if (turn >= 4)
             gpu_close();
     }
@@ -155,7 +156,7 @@ static void check_cache_refused(const void *blob, size_t bytes, bool also_run)
     assert_int_equal(gpu.info.cache_used, 0);
     assert_true(strlen(gpu.info.cache_reason) > 0);
     if (also_run)
-        job_run(JOB_ZERO_OUT, 1);
+        job_run("zero_out", 1);
     for (uint32_t i = 0; i < gpu.info.module_count; i++)
         assert_int_not_equal(module_info(i).binary, ZEFILL_BINARY_CACHE);
     gpu_close();
@@ -181,7 +182,7 @@ static void an_exported_cache_is_accepted_until_it_is_damaged(void **state)
     open_context(
         (zefill_options_t){.cache = blob, .cache_bytes = bytes, .never_compile = gpu.is_hardware});
     assert_int_equal(gpu.info.cache_used, 1);
-    job_run(JOB_ZERO_OUT, 1);
+    job_run("zero_out", 1);
     gpu_close();
 
     check_cache_refused(blob, bytes - 1, false);

@@ -5,16 +5,23 @@
 #include <pthread.h>
 
 /* Long enough for a launch that wrongly ignored its waits to finish. */
-enum { PATIENCE_NS = 5000000, THREADS = 8 };
+enum { PATIENCE_NS = 5000000, THREADS = 8, MAX_JOBS = 100 };
 
+static void for_each_work(const operation_t *op, void (*check)(job_t *))
+{
+    for (int work = 0; work < WORK_KINDS; work++) {
+        job_t job = job_new(op, work, 1 + (uint64_t)(op - operations));
+        check(&job);
+        job_free(&job);
+    }
+}
+
+/* Launch modes have a test of their own, as not every device has them. */
 static void for_each_job(void (*check)(job_t *))
 {
-    for (int kind = 0; kind < JOB_KINDS; kind++)
-        for (int work = 0; work < WORK_KINDS; work++) {
-            job_t job = job_new(kind, work, 1 + (uint64_t)kind);
-            check(&job);
-            job_free(&job);
-        }
+    for (const operation_t *op = operations; op->name; op++)
+        if (op->family != ZEFILL_OP_MODES)
+            for_each_work(op, check);
 }
 
 static void replay(job_t *job)
@@ -51,7 +58,7 @@ static void a_synchronous_list_is_done_on_return(void **state)
 /* The job waits for events 1 and 2, and signals event 0. */
 static void release_one_wait_at_a_time(job_t *job, const events_t *events)
 {
-    int first = 1 + (int)job->kind % 2;
+    int first = 1 + (int)(job->seed % 2);
     ASSERT_OK(zeEventHostSignal(events->at[first]));
     ze_result_t early = zeEventHostSynchronize(events->at[0], PATIENCE_NS);
     /* This undoes a launch that came too soon. Intel's queues may share one engine, where the copy
@@ -138,17 +145,27 @@ static void a_signal_needs_no_waits(void **state)
     for_each_job(signal_alone);
 }
 
+static void launch_modes_keep_the_same_rules(void **state)
+{
+    need_sub_groups_of_16();
+    void (*const checks[])(job_t *) = {
+        replay, run_synchronously, gate_regular_list, gate_immediate_list, chain, signal_alone};
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        for_each_work(operation_named("zero_out_mode"), checks[i]);
+}
+
 typedef struct {
     pthread_t thread;
     pthread_barrier_t *start;
     ze_command_list_handle_t list;
-    job_t jobs[4 * JOB_KINDS];
+    size_t job_count;
+    job_t jobs[MAX_JOBS];
 } worker_t;
 
 static void *append_jobs(void *argument)
 {
     worker_t *worker = argument;
-    for (size_t i = 0; i < COUNT_OF(worker->jobs); i++) {
+    for (size_t i = 0; i < worker->job_count; i++) {
         /* All threads want the same kernel at the same moment. */
         pthread_barrier_wait(worker->start);
         job_append(&worker->jobs[i], worker->list, NO_EVENTS);
@@ -165,8 +182,17 @@ static void eight_threads_share_a_handle(void **state)
         workers[t].start = &start;
         workers[t].list =
             t % 2 ? list_new_immediate(ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS) : list_new();
-        for (size_t i = 0; i < COUNT_OF(workers[t].jobs); i++)
-            workers[t].jobs[i] = job_new(i % JOB_KINDS, WORK_SOME, 1000 * t + i + 1);
+        size_t count = 0;
+        for (int round = 0; round < 2; round++) {
+            for (const operation_t *op = operations; op->name; op++) {
+                if (op->family == ZEFILL_OP_MODES && !(gpu.info.simd_widths & 16))
+                    continue;
+                assert_true(count < MAX_JOBS);
+                workers[t].jobs[count] = job_new(op, WORK_SOME, 1000 * t + count + 1);
+                count++;
+            }
+        }
+        workers[t].job_count = count;
     }
     for (size_t t = 0; t < THREADS; t++)
         assert_int_equal(pthread_create(&workers[t].thread, NULL, append_jobs, &workers[t]), 0);
@@ -178,7 +204,7 @@ static void eight_threads_share_a_handle(void **state)
             ASSERT_OK(zeCommandListDestroy(workers[t].list));
         else
             list_run(workers[t].list);
-        for (size_t i = 0; i < COUNT_OF(workers[t].jobs); i++) {
+        for (size_t i = 0; i < workers[t].job_count; i++) {
             job_check(&workers[t].jobs[i]);
             job_free(&workers[t].jobs[i]);
         }
@@ -194,6 +220,7 @@ int lists_tests(void)
         cmocka_unit_test(an_immediate_list_signals_only_after_its_waits),
         cmocka_unit_test(events_order_an_operation_between_copies),
         cmocka_unit_test(a_signal_needs_no_waits),
+        cmocka_unit_test(launch_modes_keep_the_same_rules),
         cmocka_unit_test(eight_threads_share_a_handle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,6 @@
 /* The black-box suite: the public API, on whichever device the loader offers. */
 #include "device.h"
+#include "filter.h"
 #include "groups.h"
 #include "prng.h"
 
@@ -20,7 +21,6 @@ typedef struct {
 static const group_t groups[] = {FOR_EACH_GROUP(GROUP_ENTRY)};
 
 unsigned long long extra_seed;
-bool has_skipped;
 
 static void print_usage(FILE *out)
 {
@@ -30,6 +30,7 @@ static void print_usage(FILE *out)
           "  --seed N         explore other seeded cases\n"
           "  --test PATTERN   run only the tests whose names match, such as '*nibble*'\n"
           "  --except PATTERN leave out the tests whose names match\n"
+          "Both may be repeated. A pattern that matches no test is an error.\n"
           "Groups (those in brackets run only when named):\n ",
           out);
     for (size_t i = 0; i < COUNT_OF(groups); i++)
@@ -87,11 +88,10 @@ int main(int argc, char **argv)
             fprintf(stderr, "--seed takes a number, not \"%s\".\n", optarg);
             return EXIT_USAGE;
         case 't':
-            cmocka_set_test_filter(optarg);
-            break;
         case 'x':
-            cmocka_set_skip_filter(optarg);
-            break;
+            if (filter_add(optarg, option == 'x'))
+                break;
+            return EXIT_USAGE;
         case 'h':
             print_usage(stdout);
             return EXIT_SUCCESS;
@@ -121,5 +121,7 @@ int main(int argc, char **argv)
     if (has_failed)
         return EXIT_FAILURE;
     gpu_close();
+    if (!filter_matched())
+        return EXIT_USAGE;
     return has_skipped ? EXIT_SKIP : EXIT_SUCCESS;
 }

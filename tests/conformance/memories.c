@@ -32,8 +32,8 @@ static void flat_fills_and_batches(void **state)
         check_flat((flat_t){(const uint8_t *)"pattern", 7, NULL}, misalignment, sizes,
                    COUNT_OF(sizes));
     }
-    job_run(JOB_ZERO_OUT_BATCH, 1);
-    job_run(JOB_ZERO_PAD_BATCH, 2);
+    job_run("zero_out_batch", 1);
+    job_run("zero_pad_batch", 2);
 }
 
 static void tensors(void **state)

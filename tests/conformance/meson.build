@@ -3,6 +3,8 @@ conformance = executable('zefill-conformance',
   'batches.c',
   'check.c',
   'exit_open.c',
+  'expected.c',
+  'filter.c',
   'flat.c',
   'handles.c',
   'huge.c',
@@ -27,6 +29,7 @@ conformance = executable('zefill-conformance',
   'tensors.c',
   'views.c',
   c_args: conformance_args + ['-DNATIVE_TARGETS="@0@"'.format(' '.join(native_targets))],
+  link_args: '-Wl,--wrap=_cmocka_run_group_tests,--wrap=_skip',
   dependencies: [zefill_dep, support_device_dep, m_dep, cc.find_library('dl', required: false)],
 )
 
@@ -56,8 +59,18 @@ conformance_envs = test_devices + {
     'ZEFILL_EMULATOR_MAX_GROUP_SIZE': '32',
   },
 }
+
+# PoCL has no sub-groups of 16, so its runs leave out by name what needs them. The sub-group runtime
+# runs those tests, and without it they show as a skip.
+on_pocl = ['--except', 'launch_modes_*', '--except', 'block_writes_*']
+if 'subgroups' not in test_devices
+  test('launch modes and block writes', conformance,
+    args: ['--test', 'launch_modes_*', '--test', 'block_writes_*'], suite: 'conformance',
+    env: test_devices['pocl'], depends: emulator_lib, timeout: 300)
+endif
 foreach name, env : conformance_envs
-  test('conformance on ' + name, conformance, suite: 'conformance', env: env,
+  test('conformance on ' + name, conformance, args: name == 'subgroups' ? [] : on_pocl,
+    suite: 'conformance', env: env,
     depends: emulator_lib, timeout: 900)
 endforeach
 
@@ -65,13 +78,16 @@ endforeach
 foreach name, env : loader_envs
   env += {'ZEFILL_EMULATOR_COMPUTE_UNITS': '128'}
   validated = [files('validated.py'), conformance]
-  test('conformance under ' + name, python, args: [validated, '--except', '*threads*'],
+  test('conformance under ' + name, python,
+    args: [validated, on_pocl, '--except', '*threads*'],
     suite: 'conformance', env: env, depends: emulator_lib, timeout: 900)
   test('threads under ' + name, python,
-    args: [validated, '--test', '*threads*', 'lists', 'random_lists'],
+    args: [validated, '--test', '*threads*', 'lists'],
     suite: 'conformance', env: env + with_threads, depends: emulator_lib, timeout: 900)
 endforeach
 
+test('a pattern that matches nothing', conformance, args: ['--test', 'nosuchtest', 'modes'],
+  should_fail: true, suite: 'conformance', env: test_devices['pocl'], depends: emulator_lib)
 test('staged memory', conformance, args: 'memories', suite: 'conformance',
   env: test_devices['pocl'] + {'ZEFILL_EMULATOR_STAGING': '1'}, depends: emulator_lib, timeout: 300)
 test('exit with a handle open', conformance, args: 'exit_open', suite: 'conformance',

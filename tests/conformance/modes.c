@@ -31,34 +31,52 @@ static void the_reported_widths_are_the_drivers(void **state)
     assert_int_equal(gpu.info.simd_widths, widths & (8 | 16 | 32));
 }
 
-static void each_mode_runs_or_is_refused(void **state)
+/* Runs the modes that the device has, or else tries those that it lacks. Returns how many. */
+static int check_modes(bool of_device)
 {
     static const uint32_t widths[] = {0, 8, 16, 32}, registers[] = {0, 128, 256};
     size_t sizes[MAX_TILE_SIZES + 4] = {0, 1, 15, 33}, count = 4 + tile_sizes(1 << 15, sizes + 4);
-    int ran = 0, refused = 0;
+    int checked = 0;
     for (size_t w = 0; w < COUNT_OF(widths); w++)
         for (size_t r = 0; r < COUNT_OF(registers); r++)
             for (uint32_t dpas = 0; dpas <= 1; dpas++) {
                 zefill_mode_t mode = {
                     .simd_width = widths[w], .registers = registers[r], .dpas = dpas};
-                if (!device_has(mode)) {
+                if (device_has(mode) != of_device)
+                    continue;
+                checked++;
+                if (!of_device) {
                     check_refused(mode);
-                    refused++;
                     continue;
                 }
                 check_flat((flat_t){.mode = &mode}, 0, sizes, count);
                 check_flat((flat_t){.mode = &mode}, 13, sizes, count);
                 check_flat((flat_t){.mode = &mode}, 5, &(size_t){(2 << 20) + 3}, 1);
-                ran++;
             }
-    print_message("%d modes ran, and %d were refused\n", ran, refused);
+    print_message("%d modes %s\n", checked, of_device ? "ran" : "were refused");
+    return checked;
+}
+
+static void launch_modes_of_the_device_run(void **state)
+{
+    need_sub_groups_of_16();
+    assert_true(check_modes(true) > 0);
+}
+
+/* An Arc A-series GPU has every mode, and so refuses none. */
+static void other_modes_are_refused(void **state)
+{
+    bool has_all = gpu.info.simd_widths == (8 | 16 | 32) && gpu.info.max_registers == 256 &&
+                   gpu.info.dpas_width == 8;
+    assert_int_equal(check_modes(false) == 0, has_all);
 }
 
 int modes_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_reported_widths_are_the_drivers),
-        cmocka_unit_test(each_mode_runs_or_is_refused),
+        cmocka_unit_test(launch_modes_of_the_device_run),
+        cmocka_unit_test(other_modes_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

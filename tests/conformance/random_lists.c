@@ -1,10 +1,9 @@
-/* Random fills on command lists: the counter, events, threads and refusals. */
+/* What is special to random fills on command lists: the counter, and refusals. */
 #include "check.h"
 #include "groups.h"
 #include "random_reference.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <string.h>
 
 static void expect(buffer_t *buffer, const zefill_layout_t *layout, const zefill_random_t *random,
@@ -56,79 +55,6 @@ static void each_replay_gives_new_values(void **state)
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
         buffer_free(&buffers[i]);
     buffer_free(&counter);
-}
-
-/* The descriptor and the layout are overwritten while the fill still waits. */
-static void fills_wait_and_signal(void **state)
-{
-    zefill_layout_t layout = TAGGED(ZEFILL_BF16, "nChw8c", 2, 5, 3, 3), empty = layout;
-    zefill_random_t random = plain_random(ZEFILL_NORMAL, ZEFILL_BF16);
-    buffer_t buffer = buffer_new(reference_bytes(&layout), 2, POISON_FF);
-    expect(&buffer, &layout, &random, 0);
-    empty.dims[0] = 0;
-    events_t events = events_new();
-    ze_event_handle_t *e = events.at;
-    ze_command_list_handle_t list = list_new();
-    calls = (calls_t){0};
-    ASSERT_OK(zefill_fill_random(gpu.zefill, list, NULL, ZEFILL_BF16, 0, &random, e[1], 1, &e[0]));
-    ASSERT_OK(zefill_fill_random_tensor(gpu.zefill, list, NULL, &empty, &random, e[2], 1, &e[1]));
-    ASSERT_OK(
-        zefill_fill_random_tensor(gpu.zefill, list, buffer.ptr, &layout, &random, e[3], 1, &e[2]));
-    assert_int_equal(calls.launches, 1);
-    memset(&random, 0xff, sizeof random);
-    memset(&layout, 0xff, sizeof layout);
-    ASSERT_OK(zeCommandListClose(list));
-    ze_command_queue_handle_t queue = queue_start(list);
-    bool is_early = zeEventHostSynchronize(e[1], 20000000) != ZE_RESULT_NOT_READY ||
-                    zeEventQueryStatus(e[3]) != ZE_RESULT_NOT_READY;
-    ASSERT_OK(zeEventHostSignal(e[0]));
-    ASSERT_OK(zeEventHostSynchronize(e[3], WAIT_LIMIT_NS));
-    queue_finish(queue);
-    assert_false(is_early);
-    ASSERT_BUFFER(&buffer, "a fill behind events");
-    ASSERT_OK(zeCommandListDestroy(list));
-    events_free(&events);
-    buffer_free(&buffer);
-}
-
-enum { THREADS = 8, PARTS = 50, PART = 67 };
-
-typedef struct {
-    buffer_t buffer;
-    zefill_random_t random;
-    ze_command_list_handle_t list;
-    ze_result_t result;
-} worker_t;
-
-static void *append_parts(void *argument)
-{
-    worker_t *w = argument;
-    for (int i = 0; i < PARTS && w->result == ZE_RESULT_SUCCESS; i++, w->random.offset += PART)
-        w->result = zefill_fill_random(gpu.zefill, w->list, (float *)w->buffer.ptr + i * PART,
-                                       ZEFILL_F32, PART, &w->random, NO_EVENTS);
-    return NULL;
-}
-
-static void threads_keep_their_own_seeds(void **state)
-{
-    const zefill_layout_t layout = TAGGED(ZEFILL_F32, "a", PARTS * PART);
-    worker_t workers[THREADS];
-    pthread_t threads[THREADS];
-    for (int i = 0; i < THREADS; i++) {
-        workers[i] =
-            (worker_t){buffer_new(reference_bytes(&layout), 0, POISON_FF), {.seed = i}, list_new()};
-        expect(&workers[i].buffer, &layout, &workers[i].random, 0);
-    }
-    for (int i = 0; i < THREADS; i++)
-        assert_int_equal(pthread_create(&threads[i], NULL, append_parts, &workers[i]), 0);
-    for (int i = 0; i < THREADS; i++)
-        assert_int_equal(pthread_join(threads[i], NULL), 0);
-    for (int i = 0; i < THREADS; i++) {
-        ASSERT_OK(workers[i].result);
-        list_run(workers[i].list);
-        ASSERT_BUFFER(&workers[i].buffer, "thread %d", i);
-        buffer_free(&workers[i].buffer);
-    }
 }
 
 /* Fails otherwise first, so that a refusal cannot pass on an earlier one's message. */
@@ -230,8 +156,6 @@ int random_lists_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_replay_gives_new_values),
-        cmocka_unit_test(fills_wait_and_signal),
-        cmocka_unit_test(threads_keep_their_own_seeds),
         cmocka_unit_test(bad_input_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

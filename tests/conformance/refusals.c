@@ -1,10 +1,11 @@
 /* Bad input: an error that names the cause, and nothing appended, written or signalled. */
+#include "calls.h"
 #include "check.h"
 #include "groups.h"
 
 #include <string.h>
 
-enum { BYTES = 4096 };
+enum { BYTES = CALL_BYTES };
 
 #define STALE "?stale?"
 
@@ -12,7 +13,6 @@ static buffer_t buffer;
 static events_t events;
 static ze_command_list_handle_t list;
 static zefill_layout_t good;
-static const uint64_t value = 1;
 
 #define SIGNAL events.at[0], 0, NULL
 
@@ -59,9 +59,6 @@ static void check_range_refused(void *ptr, size_t bytes, const char *word)
 {
     ASSERT_REFUSED(zefill_zero_out(gpu.zefill, list, ptr, bytes, SIGNAL), word);
     ASSERT_REFUSED(zefill_fill(gpu.zefill, list, ptr, bytes, "abc", 3, SIGNAL), word);
-    if (gpu.info.simd_widths & 16)
-        ASSERT_REFUSED(
-            zefill_zero_out_mode(gpu.zefill, list, ptr, bytes, &(zefill_mode_t){0}, SIGNAL), word);
     /* The bad entry would belong to the second launch. */
     zefill_buffer_t batch[71];
     for (size_t i = 0; i < COUNT_OF(batch); i++)
@@ -71,16 +68,22 @@ static void check_range_refused(void *ptr, size_t bytes, const char *word)
     assert_non_null(strstr(zefill_last_error(), "70"));
 }
 
+/* In a batch the bad tensor is the last, so that the good ones could have been appended. */
 static void check_tensor_refused(void *ptr, const zefill_layout_t *layout, const char *word)
 {
-    ASSERT_REFUSED(zefill_zero_pad(gpu.zefill, list, ptr, layout, SIGNAL), word);
-    ASSERT_REFUSED(zefill_fill_padding(gpu.zefill, list, ptr, layout, &value, SIGNAL), word);
-    ASSERT_REFUSED(zefill_fill_tensor(gpu.zefill, list, ptr, layout, &value, SIGNAL), word);
-    ASSERT_REFUSED(
-        zefill_count_dirty_padding(gpu.zefill, list, ptr, layout, (uint64_t *)buffer.ptr, SIGNAL),
-        word);
-    const zefill_tensor_t batch[] = {{buffer.ptr, &good}, {ptr, layout}};
-    ASSERT_REFUSED(zefill_zero_pad_batch(gpu.zefill, list, batch, COUNT_OF(batch), SIGNAL), word);
+    call_t call = {gpu.zefill, list, buffer.ptr, .words = (call_words_t *)(void *)buffer.ptr,
+                   .signal = events.at[0]};
+    for (const operation_t *op = operations; op->name; op++) {
+        if (op->takes & TAKES_FLAT)
+            continue;
+        sample_t sample;
+        sample_init(&sample, op, &call);
+        zefill_init_t *bad = &sample.tensors[sample.arguments.count - 1];
+        bad->ptr = ptr;
+        bad->layout = layout;
+        fail_otherwise();
+        check_refusal(op->append(&sample.arguments), op->name, word);
+    }
 }
 
 static void null_arguments(void **state)
@@ -129,19 +132,11 @@ static void memory_that_the_device_cannot_reach(void **state)
     }
     check_range_refused(buffer.actual, BYTES, "ptr");
     check_tensor_refused(buffer.actual, &good, "ptr");
-    ASSERT_REFUSED(zefill_count_dirty_padding(gpu.zefill, list, buffer.ptr, &good,
-                                              (uint64_t *)buffer.actual, SIGNAL),
-                   "count");
 }
 
 static void misaligned_addresses(void **state)
 {
     check_tensor_refused(buffer.ptr + 2, &good, "align");
-    ASSERT_REFUSED(zefill_count_dirty_padding(gpu.zefill, list, buffer.ptr, &good,
-                                              (uint64_t *)(buffer.ptr + 4), SIGNAL),
-                   "count");
-    ASSERT_REFUSED(zefill_count_dirty_padding(gpu.zefill, list, buffer.ptr, &good, NULL, SIGNAL),
-                   "count");
 }
 
 static void pattern_sizes_out_of_range(void **state)
@@ -179,7 +174,7 @@ static void malformed_modes(void **state)
 static void malformed_layouts(void **state)
 {
     ASSERT_FIELD_REFUSED(dtype, 0, "dtype");
-    ASSERT_FIELD_REFUSED(dtype, ZEFILL_BOOL + 1, "dtype");
+    ASSERT_FIELD_REFUSED(dtype, ZEFILL_U64 + 1, "dtype");
     ASSERT_FIELD_REFUSED(ndims, 0, "ndims");
     ASSERT_FIELD_REFUSED(ndims, 13, "ndims");
     ASSERT_FIELD_REFUSED(dims[2], -4, "dims[2]");

@@ -19,9 +19,19 @@ static void block_stores_need_sub_groups_of_16(void **state)
     assert_int_equal(gpu.info.stores, ZEFILL_STORES_VECTOR);
 }
 
+/* Where this skips, stores_tests() has only one form to run. */
+static void block_writes_run_on_this_device(void **state)
+{
+    need_sub_groups_of_16();
+    assert_int_equal(gpu.info.stores, ZEFILL_STORES_BLOCK);
+}
+
 int stores_tests(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(block_stores_need_sub_groups_of_16)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(block_stores_need_sub_groups_of_16),
+        cmocka_unit_test(block_writes_run_on_this_device),
+    };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     if (failed || !(gpu.info.simd_widths & 16))
         return failed;

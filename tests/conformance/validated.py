@@ -14,7 +14,7 @@ def main() -> int:
     )
     print(run.stdout)
     if run.returncode != 0:
-        return 1
+        return run.returncode
     if "LEAK" in run.stdout:
         print("The leak checker found a leak.")
         return 1

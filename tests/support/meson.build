@@ -1,9 +1,11 @@
-support_includes = include_directories('.', '../../include')
+support_includes = include_directories('.', '../../include', '../../src')
 support_headers_dep = level_zero_dep.partial_dependency(compile_args: true, includes: true)
 
-# The generator, the layout reference and seeded layouts. They need neither the library nor cmocka.
+# The generator, the layout reference, seeded layouts and a sample call of each operation. They do
+# not need cmocka, and only the calls need the library.
 support_dep = declare_dependency(
-  link_with: static_library('support', 'layouts.c', 'prng.c', 'reference.c',
+  link_with: static_library('support', 'calls.c', 'layouts.c', 'prng.c', 'reference.c',
+    operations_source,
     include_directories: support_includes,
     dependencies: support_headers_dep,
   ),

@@ -20,27 +20,36 @@ static call_t call_with(int events)
 /* The list holds so many launches, each after the waits, and signals once, after all of them. */
 static void expect_launches(const call_t *call, int launches)
 {
-    bool barrier = launches == 0 ? call->signal || call->wait_count : launches > 1 && call->signal;
-    assert_int_equal(rig.list.count, launches + barrier);
+    assert_int_equal(count_launches(&rig.list), launches);
+    if (launches <= 1)
+        assert_int_equal(rig.list.count, launches || call->signal || call->wait_count);
+    bool is_behind_barrier = false;
     for (int i = 0; i < rig.list.count; i++) {
         const command_t *command = &rig.list.commands[i];
-        assert_int_equal(command->kernel[0] != 0, i < launches);
-        assert_ptr_equal(command->signal, i == rig.list.count - 1 ? call->signal : NULL);
+        bool is_barrier = !command->kernel[0], is_last = i == rig.list.count - 1;
+        assert_ptr_equal(command->signal, is_last ? call->signal : NULL);
+        if (command->signal && launches > 1)
+            assert_true(is_barrier);
         /* A barrier with waits would wait for them alone, and not for the launches. */
-        assert_int_equal(command->wait_count, launches && i == launches ? 0 : call->wait_count);
+        if (is_barrier && launches)
+            assert_int_equal(command->wait_count, 0);
+        else if (!is_behind_barrier)
+            assert_int_equal(command->wait_count, call->wait_count);
         assert_memory_equal(command->waits, waits, command->wait_count * sizeof(void *));
+        is_behind_barrier |= is_barrier;
     }
 }
 
-TEST(each_buffer_takes_one_launch_and_events_pass_through)
+TEST(a_simple_tensor_takes_one_launch_and_events_pass_through)
 {
     assert_ok(rig_open(&rig, NULL));
     for (const operation_t *op = operations; op->name; op++) {
         for (int events = 0; events < 4; events++) {
             call_t call = call_with(events);
-            assert_ok(op->append(&call));
-            expect_launches(&call, op->launches);
-            assert_ptr_equal(rig.list.commands[0].pointers[0], call.ptr);
+            assert_ok(call_append(op, &call));
+            assert_true(rig.list.count > 0);
+            expect_launches(&call, op->takes & TAKES_BATCH ? count_launches(&rig.list) : 1);
+            assert_in_range(rig.list.commands[0].pointers[0], MEMORY, MEMORY + CALL_BYTES - 1);
         }
     }
 }
@@ -48,18 +57,15 @@ TEST(each_buffer_takes_one_launch_and_events_pass_through)
 TEST(with_nothing_to_do_nothing_is_launched_or_loaded)
 {
     assert_ok(rig_open(&rig, NULL));
-    zefill_layout_t unpadded = tagged(ZEFILL_F16, "nChw16c", DIMS(1, 96, 56, 56));
     for (int events = 0; events < 4; events++) {
         for (const operation_t *op = operations; op->name; op++) {
-            call_t call = call_with(events);
-            call.empty = true;
-            call.ptr = NULL;
-            assert_ok(op->append(&call));
-            expect_launches(&call, 0);
+            for (work_t work = WORK_EMPTY; work <= WORK_NEEDLESS; work++) {
+                call_t call = call_with(events);
+                call.work = work;
+                assert_ok(call_append(op, &call));
+                expect_launches(&call, 0);
+            }
         }
-        call_t call = call_with(events);
-        assert_ok(zefill_zero_pad(TARGET(MEMORY), &unpadded, call.signal, call.wait_count, waits));
-        expect_launches(&call, 0);
     }
     assert_int_equal(stub.modules_made, 0);
 }
@@ -70,7 +76,7 @@ TEST(every_operation_refuses_a_bad_target)
     do {                                                                                           \
         call_t call = call_with(3);                                                                \
         call.field = value;                                                                        \
-        assert_refused(op->append(&call), error, cause);                                           \
+        assert_refused(call_append(op, &call), error, cause);                                      \
     } while (0)
     assert_ok(rig_open(&rig, NULL));
     ze_event_handle_t with_null[] = {EVENT(1), NULL};
@@ -81,8 +87,13 @@ TEST(every_operation_refuses_a_bad_target)
         REFUSE(ptr, address(MEMORY - 8), INVALID_ARGUMENT, "no allocation");
         REFUSE(waits, NULL, INVALID_NULL_POINTER, "wait_count is 2");
         REFUSE(waits, with_null, INVALID_NULL_HANDLE, "waits[1]");
-        if (strcmp(op->name, "advance_counter") != 0)
+        if (op->data != EFFECT_ADD)
             REFUSE(ptr, address(MEMORY + MEMORY_BYTES - 8), INVALID_SIZE, "8 left");
+        if (op->padding == EFFECT_COUNT) {
+            REFUSE(words, NULL, INVALID_NULL_POINTER, "count");
+            REFUSE(words, address(MEMORY + 4), UNSUPPORTED_ALIGNMENT, "count");
+            REFUSE(words, address(8), INVALID_ARGUMENT, "count");
+        }
     }
 }
 
@@ -103,10 +114,6 @@ TEST(bad_arguments_are_named)
                    INVALID_NULL_POINTER, "value");
     assert_refused(zefill_fill_padding(TARGET(MEMORY), &layout, NULL, NO_EVENTS),
                    INVALID_NULL_POINTER, "value");
-#define COUNT_AT(count) zefill_count_dirty_padding(TARGET(MEMORY), &layout, count, NO_EVENTS)
-    assert_refused(COUNT_AT(NULL), INVALID_NULL_POINTER, "count");
-    assert_refused(COUNT_AT(address(MEMORY + 4)), UNSUPPORTED_ALIGNMENT, "count");
-    assert_refused(COUNT_AT(address(8)), INVALID_ARGUMENT, "count");
     assert_refused(zefill_zero_out_batch(rig.zefill, &rig.list, NULL, 1, NO_EVENTS),
                    INVALID_NULL_POINTER, "buffers");
     assert_refused(zefill_zero_pad_batch(rig.zefill, &rig.list, NULL, 1, NO_EVENTS),
@@ -199,7 +206,7 @@ TEST(one_bad_entry_refuses_the_whole_batch)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        UNIT(each_buffer_takes_one_launch_and_events_pass_through),
+        UNIT(a_simple_tensor_takes_one_launch_and_events_pass_through),
         UNIT(with_nothing_to_do_nothing_is_launched_or_loaded),
         UNIT(every_operation_refuses_a_bad_target),
         UNIT(bad_arguments_are_named),

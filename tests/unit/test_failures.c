@@ -90,12 +90,12 @@ static ze_result_t append_with_signal(bool empty)
 {
     call_t call = call_on(&rig);
     call.signal = address(8);
-    call.empty = empty;
+    call.work = empty ? WORK_EMPTY : WORK_SOME;
     rig.list.count = 0;
-    ze_result_t result = op->append(&call);
+    ze_result_t result = call_append(op, &call);
     /* A driver can fail in the middle of a batch. Even then nothing signals. */
     if (result != ZE_RESULT_SUCCESS) {
-        assert_in_range(rig.list.count, 0, op->launches > 1 ? op->launches : 0);
+        assert_true(rig.list.count == 0 || op->takes & TAKES_BATCH);
         for (int i = 0; i < rig.list.count; i++)
             assert_null(rig.list.commands[i].signal);
     }

@@ -14,7 +14,7 @@ TEST(a_module_loads_on_first_use_and_once)
         assert_int_equal(stub.modules, 0);
         assert_ok(append(op));
         assert_ok(append(op));
-        assert_in_range(stub.modules, 1, op->launches);
+        assert_in_range(stub.modules, 1, count_launches(&rig.list));
         zefill_module_info_t info = module_of(rig.list.commands);
         assert_true(info.operations & op->family);
         assert_int_equal(info.binary, embeds_native() ? ZEFILL_BINARY_NATIVE : ZEFILL_BINARY_SPIRV);
@@ -95,14 +95,15 @@ TEST(a_batch_that_lacks_one_of_its_modules_appends_nothing)
 {
     /* A batch may take several modules. `first` loads one, and no other can be had. */
     for (const operation_t *batch = operations; batch->name; batch++) {
-        for (const operation_t *first = operations; first->name && batch->launches > 1; first++) {
+        for (const operation_t *first = operations; first->name && batch->takes & TAKES_BATCH;
+             first++) {
             rig.device = stub_arc();
             assert_ok(rig_open(&rig, NULL));
             assert_ok(append(first));
             rig.device.load_result[CODE_EMBEDDED] = ZE_RESULT_ERROR_INVALID_NATIVE_BINARY;
             rig.device.load_result[CODE_SPIRV] = ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
             ze_result_t result = append(batch);
-            assert_int_equal(rig.list.count, result == ZE_RESULT_SUCCESS ? batch->launches : 0);
+            assert_int_equal(rig.list.count > 0, result == ZE_RESULT_SUCCESS);
             rig_close(&rig);
         }
     }

@@ -35,11 +35,14 @@ static void run_threads(device_t *other, void (*during_launch)(void), void *(*wo
 static void append_own(rig_t *worker, const operation_t *op)
 {
     call_t call = call_on(worker);
-    call.ptr = address(MEMORY + (worker - workers) * OPERATION_BYTES);
+    call.ptr = address(MEMORY + (worker - workers) * CALL_BYTES);
     worker->list.count = 0;
-    REQUIRE(op->append(&call) == ZE_RESULT_SUCCESS && worker->list.count == op->launches);
-    for (int i = 0; i < op->launches; i++)
-        REQUIRE(worker->list.commands[i].pointers[0] == call.ptr);
+    REQUIRE(call_append(op, &call) == ZE_RESULT_SUCCESS && worker->list.count > 0);
+    for (int i = 0; i < worker->list.count; i++) {
+        const command_t *command = &worker->list.commands[i];
+        REQUIRE(!command->kernel[0] ||
+                (uintptr_t)command->pointers[0] - (uintptr_t)call.ptr < CALL_BYTES);
+    }
 }
 
 static void *append_everything(void *worker)
@@ -140,8 +143,10 @@ TEST(a_thread_blocked_in_a_list_holds_up_no_other)
     sem_init(&released, 0, 0);
     for (blocking_op = operations; blocking_op->name; blocking_op++) {
         assert_ok(rig_open(&rig, NULL));
+        assert_ok(append(blocking_op));
+        int launches = count_launches(&rig.list);
         start(0, &rig.device, block, append_blocking);
-        for (int i = 0; i < blocking_op->launches; i++) {
+        for (int i = 0; i < launches; i++) {
             wait_for(&blocked);
             append_all();
             ask_and_export(&rig);

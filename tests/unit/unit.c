@@ -50,11 +50,27 @@ bool embeds_native(void)
     return zf_modules[0].binaries->native;
 }
 
+call_t call_on(rig_t *on)
+{
+    return (call_t){.zefill = on->zefill,
+                    .list = &on->list,
+                    .ptr = address(MEMORY),
+                    .words = address(MEMORY + MEMORY_BYTES / 2)};
+}
+
+int count_launches(const list_t *list)
+{
+    int launches = 0;
+    for (int i = 0; i < list->count; i++)
+        launches += list->commands[i].kernel[0] != 0;
+    return launches;
+}
+
 ze_result_t append(const operation_t *op)
 {
     rig.list.count = 0;
     call_t call = call_on(&rig);
-    return op->append(&call);
+    return call_append(op, &call);
 }
 
 void append_all(void)

@@ -10,8 +10,9 @@
 
 #include <cmocka.h>
 
-#include "operations.h"
+#include "calls.h"
 #include "prng.h"
+#include "rig.h"
 
 /* Made afresh for each test. After it, the handle is closed and nothing may be left alive. */
 extern rig_t rig;
@@ -40,6 +41,12 @@ void check_contains(const char *text, const char *part, const char *file, int li
 
 /* Whether this program's library embeds native binaries. */
 bool embeds_native(void);
+
+/* On a rig's handle, list and memory, with no events. */
+call_t call_on(rig_t *on);
+
+/* The launches in a list, without its barriers. */
+int count_launches(const list_t *list);
 
 /* Appends `op` to the rig's list, after emptying it. */
 ze_result_t append(const operation_t *op);

@@ -1,0 +1,108 @@
+#include "expected.h"
+
+#include "device.h"
+#include "random_reference.h"
+#include "reference.h"
+
+#include <string.h>
+
+/* Each function below is the work on one tensor. */
+typedef void reference_t(const arguments_t *a, const zefill_init_t *tensor);
+
+static uint64_t value_of(const arguments_t *a, const zefill_init_t *tensor)
+{
+    return element_read(a->value, reference_bits(tensor->layout->dtype), 0);
+}
+
+static void zero_data(const arguments_t *a, const zefill_init_t *tensor)
+{
+    reference_fill_data(tensor->ptr, tensor->layout, 0);
+}
+
+static void repeat_pattern(const arguments_t *a, const zefill_init_t *tensor)
+{
+    for (size_t i = 0, bytes = reference_bytes(tensor->layout); i < bytes; i++)
+        ((uint8_t *)tensor->ptr)[i] = ((const uint8_t *)a->value)[i % a->pattern_bytes];
+}
+
+static void zero_padding(const arguments_t *a, const zefill_init_t *tensor)
+{
+    reference_fill_padding(tensor->ptr, tensor->layout, 0);
+}
+
+static void set_data(const arguments_t *a, const zefill_init_t *tensor)
+{
+    reference_fill_data(tensor->ptr, tensor->layout, value_of(a, tensor));
+}
+
+static void set_padding(const arguments_t *a, const zefill_init_t *tensor)
+{
+    reference_fill_padding(tensor->ptr, tensor->layout, value_of(a, tensor));
+}
+
+static void count_padding(const arguments_t *a, const zefill_init_t *tensor)
+{
+    const zefill_layout_t *layout = tensor->layout;
+    for (element_t e = element_first(layout); !e.done; element_next(layout, &e))
+        *a->total +=
+            !e.is_data && element_read(tensor->ptr, reference_bits(layout->dtype), e.offset);
+}
+
+static void add_amount(const arguments_t *a, const zefill_init_t *tensor)
+{
+    *(uint64_t *)tensor->ptr += a->amount;
+}
+
+static void draw_part(const zefill_init_t *tensor, const int64_t *whole_dims, const int64_t *origin)
+{
+    const zefill_layout_t *layout = tensor->layout;
+    for (element_t e = element_first(layout); !e.done; element_next(layout, &e)) {
+        int64_t index = 0;
+        for (int d = 0; d < layout->ndims; d++)
+            index = index * whole_dims[d] + origin[d] + e.index[d] - layout->padded_offsets[d];
+        element_write(tensor->ptr, reference_bits(layout->dtype), e.offset,
+                      e.is_data ? random_reference(layout->dtype, tensor->random, (uint64_t)index)
+                                : 0);
+    }
+}
+
+static void draw_whole(const arguments_t *a, const zefill_init_t *tensor)
+{
+    draw_part(tensor, tensor->layout->dims, (int64_t[ZEFILL_MAX_DIMS]){0});
+}
+
+static void draw_shard(const arguments_t *a, const zefill_init_t *tensor)
+{
+    draw_part(tensor, a->whole_dims, a->origin);
+}
+
+static const struct {
+    const char *name;
+    reference_t *apply;
+} references[] = {
+    {"zero_out", zero_data},
+    {"fill", repeat_pattern},
+    {"zero_out_batch", zero_data},
+    {"zero_out_mode", zero_data},
+    {"zero_pad", zero_padding},
+    {"zero_pad_batch", zero_padding},
+    {"fill_tensor", set_data},
+    {"fill_padding", set_padding},
+    {"count_dirty_padding", count_padding},
+    {"fill_random", draw_whole},
+    {"advance_counter", add_amount},
+    {"fill_random_tensor", draw_whole},
+    {"fill_random_shard", draw_shard},
+};
+
+void expect_operation(const char *name, const arguments_t *arguments)
+{
+    for (size_t r = 0; r < COUNT_OF(references); r++) {
+        if (strcmp(references[r].name, name) != 0)
+            continue;
+        for (size_t i = 0; i < arguments->count; i++)
+            references[r].apply(arguments, &arguments->tensors[i]);
+        return;
+    }
+    fail_msg("tests/conformance/expected.c has no reference for %s", name);
+}
