@@ -69,8 +69,13 @@ const char *zefill_dtype_name(zefill_dtype_t dtype);
 
 /* Writes `number` to `value` as one element (a whole byte for 4-bit types). Floats round to the
  * nearest, ties to even. Refused: a number that rounds past the type's range, a fraction for an
- * integer type, and a NaN or an infinity that the type lacks. */
+ * integer type, and a NaN or an infinity that the type lacks. An integer type also refuses a
+ * magnitude of 2^53 or more, where a double may have lost digits: use the two functions below. */
 ze_result_t zefill_encode(void *value, zefill_dtype_t dtype, double number);
+
+/* As zefill_encode(), but exact for every 64-bit integer. A float type rounds it once. */
+ze_result_t zefill_encode_int(void *value, zefill_dtype_t dtype, int64_t number);
+ze_result_t zefill_encode_uint(void *value, zefill_dtype_t dtype, uint64_t number);
 
 /* ---- Layouts. These functions need no device and are thread-safe. ---- */
 
@@ -151,7 +156,7 @@ typedef struct zefill_handle *zefill_handle_t;
 enum {
     ZEFILL_OP_ZERO_OUT = 1 << 0,      /* zefill_zero_out, zefill_zero_out_batch, zefill_fill */
     ZEFILL_OP_ZERO_PAD = 1 << 1,      /* zefill_zero_pad and the others on padding or constants */
-    ZEFILL_OP_RANDOM = 1 << 2,        /* zefill_fill_random, zefill_advance_counter */
+    ZEFILL_OP_RANDOM = 1 << 2,        /* zefill_fill_random, its rows, and advancing counters */
     ZEFILL_OP_RANDOM_TENSOR = 1 << 3, /* zefill_fill_random_tensor, zefill_fill_random_shard */
     ZEFILL_OP_MODES = 1 << 4,         /* zefill_zero_out_mode, in every mode that the device has */
     ZEFILL_OP_ALL = (1 << 5) - 1
@@ -347,27 +352,47 @@ ze_result_t zefill_count_dirty_padding(zefill_handle_t zefill, ze_command_list_h
  * A value depends on the type, the descriptor and the element's index alone: not on the device,
  * the address, the layout or how a fill is split. It stays the same in every later release.
  * docs/random.md defines each one. A pairing of distribution and type that makes no sense is
- * refused, as is a parameter outside the type's range. */
+ * refused, as is a parameter outside the type's range.
+ *
+ * A seed and a subsequence name a stream of bits. Fills that share both read the same bits, so
+ * their values are related even if their types and distributions differ. Give each tensor a
+ * subsequence of its own, as zefill_init_batch() does by itself:
+ *
+ *     zefill_random_t data = {ZEFILL_NORMAL, .seed = 42, .subsequence = 0, .stddev = 1};
+ *     zefill_random_t mask = {ZEFILL_BERNOULLI, .seed = 42, .subsequence = 1, .probability = 0.9};
+ *
+ * The shards of one tensor share one descriptor. For new values in each replay of a recorded list,
+ * set `counter`, and end the list by advancing it by ZEFILL_REPLAY_STEP. */
 
 typedef enum {
-    ZEFILL_DEFAULT,  /* any integer, booleans 0 or 1, floats in [-1, 1), E8M0 in [0.5, 2) */
-    ZEFILL_BITS,     /* the raw stream */
-    ZEFILL_FINITE,   /* raw bits, but no NaN or infinity */
-    ZEFILL_UNIFORM,  /* floats: a real in [low, high), rounded down, and never below `low` */
-    ZEFILL_NORMAL,   /* floats with a sign: mean, stddev; it saturates, and is never infinite */
-    ZEFILL_INTEGERS, /* min to max, both included; floats too, if they hold each of them */
-    ZEFILL_BERNOULLI /* 1 with `probability`, otherwise 0 */
+    /* Any integer, booleans 0 or 1, floats uniform in [-1, 1), E8M0 in [0.5, 2). */
+    ZEFILL_DEFAULT,
+    ZEFILL_BITS,   /* the raw stream */
+    ZEFILL_FINITE, /* raw bits, but only values: no NaN or infinity, and booleans 0 or 1 */
+    /* Floats in [low, high). Types less precise than f32 round to the nearest value in the range,
+     * which must hold two. If `low` is -`high` they leave out `low` too, and so are symmetric. */
+    ZEFILL_UNIFORM,
+    ZEFILL_NORMAL,    /* floats with a sign: mean, stddev; it saturates, and is never infinite */
+    ZEFILL_INTEGERS,  /* min to max, both included; floats too, if they hold each of them */
+    ZEFILL_BERNOULLI, /* 1 with `probability`, otherwise 0 */
+    /* Floats in [low, high), rounded down. It suits thresholds: in [0, 1), P(x < p) is p. */
+    ZEFILL_UNIFORM_FLOOR,
+    /* The part of the normal (mean, stddev) from `low` to `high`, both included. The bounds are
+     * values, not deviations, and may be infinite. The range must come within five deviations of
+     * the mean. */
+    ZEFILL_TRUNCATED_NORMAL,
+    ZEFILL_EXPONENTIAL /* floats with a sign: mean; never 0 or infinite */
 } zefill_distribution_t;
 
 /* A parameter that the distribution does not use must be 0. */
 typedef struct {
     zefill_distribution_t distribution;
     uint64_t seed;
-    uint64_t subsequence;
-    uint64_t offset; /* in elements, modulo 2^64; it moves the stream, never the destination */
+    uint64_t subsequence; /* a different one for each tensor */
+    uint64_t offset;      /* in elements, modulo 2^64; it moves the stream, never the destination */
     double low, high;
     double mean, stddev;
-    int64_t min, max;
+    int64_t min, max; /* ZEFILL_U64 reads them as uint64_t, so (int64_t)UINT64_MAX is its highest */
     double probability;
     /* NULL, or device-accessible memory, aligned to 8 bytes. The kernel adds `*counter` to
      * `offset` when it runs, so that a recorded list gives new values on each replay. */
@@ -395,10 +420,39 @@ ze_result_t zefill_fill_random_shard(zefill_handle_t zefill, ze_command_list_han
                                      const zefill_random_t *random, ze_event_handle_t signal,
                                      uint32_t wait_count, ze_event_handle_t *waits);
 
+/* Rows that each have a stream of their own, such as one for each request to a server. Both arrays
+ * are device-accessible, with an entry for each row. The kernel reads them when it runs. */
+typedef struct {
+    size_t count;              /* of rows */
+    size_t length;             /* the elements in a row */
+    size_t pitch;              /* the elements from one row's start to the next; 0 means `length` */
+    const uint64_t *seeds;     /* added to `random->seed` */
+    const uint64_t *positions; /* added to `random->offset`; may be NULL */
+} zefill_rows_t;
+
+/* Gives each row the values of zefill_fill_random() with its own seed and position, whichever other
+ * rows there are. Memory between rows is kept. `random->counter` must be NULL, and 4-bit rows need
+ * an even pitch, so that each starts on a byte. */
+ze_result_t zefill_fill_random_rows(zefill_handle_t zefill, ze_command_list_handle_t list,
+                                    void *ptr, zefill_dtype_t dtype, const zefill_rows_t *rows,
+                                    const zefill_random_t *random, ze_event_handle_t signal,
+                                    uint32_t wait_count, ze_event_handle_t *waits);
+
+/* The amount by which to advance a counter or a position after each replay, whatever the sizes,
+ * types and shards of the fills. Its multiples spread evenly modulo 2^64, so no value repeats while
+ * the replays times the elements of the largest whole tensor stay below 2^60. */
+#define ZEFILL_REPLAY_STEP UINT64_C(0x9e3779b97f4a6b00)
+
 /* Adds `amount` to `*counter`, modulo 2^64. Order it after the fills that read the counter. */
 ze_result_t zefill_advance_counter(zefill_handle_t zefill, ze_command_list_handle_t list,
                                    uint64_t *counter, uint64_t amount, ze_event_handle_t signal,
                                    uint32_t wait_count, ze_event_handle_t *waits);
+
+/* The same for `count` counters in one launch, such as the positions of zefill_rows_t. */
+ze_result_t zefill_advance_counters(zefill_handle_t zefill, ze_command_list_handle_t list,
+                                    uint64_t *counters, size_t count, uint64_t amount,
+                                    ze_event_handle_t signal, uint32_t wait_count,
+                                    ze_event_handle_t *waits);
 
 /* The values of zefill_fill_random(), computed at once into host memory, with no device.
  * `random->counter` must be NULL. Thread-safe. */
@@ -417,7 +471,8 @@ typedef struct {
 
 /* Initialises `count` tensors that do not overlap, many to a launch. Entry i draws from the
  * subsequence `random->subsequence` + i, so entries can share a descriptor and still get unrelated
- * values. One bad entry refuses the whole batch, and the message names it. */
+ * values. A second batch with the same seed starts `count` subsequences further on.
+ * One bad entry refuses the whole batch, and the message names it. */
 ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t list,
                               const zefill_init_t *entries, size_t count, ze_event_handle_t signal,
                               uint32_t wait_count, ze_event_handle_t *waits);
