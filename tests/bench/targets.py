@@ -17,22 +17,23 @@ RANDOM_TARGETS = [
 PEER_NAMES = {"memset": "cudaMemset", "curand": "cuRAND", "torch": "PyTorch"}
 
 # Recorded, not measured in the run: the time of oneDNN's zero-pad kernels (August 2026) and of the
-# floor, in microseconds, on an NVIDIA H200 through SPIR-V and PTX.
+# floor, in microseconds, on an NVIDIA H200 through SPIR-V and PTX. Each is the best of six launch
+# shapes.
 ONEDNN_ON_H200 = {
-    "f32 ABcde32a16b 32x6x13x14x9": (7.1, 3.9),
-    "f32 ABcde32a16b 256x8x25x25x25": (77.0, 31.0),
-    "f32 ABcde16a16b 256x8x23x23x23": (90.1, 25.0),
-    "f16 aBcd16b 1x4x1080x1920": (90.0, 17.5),
-    "f16 ABcd32a16b 32x4x1080x1920": (4855.1, 463.9),
-    "s8 aBcd32b 1x4x360x640": (24.2, 4.8),
-    "s8 aBcd32b 64x3x224x224": (330.5, 25.1),
-    "f32 aBcd16b 64x3x224x224": (479.7, 47.1),
-    "f16 aBcd16b 64x3x224x224": (397.3, 25.1),
-    "f16 aBcd16b 32x255x80x80": (5.6, 5.0),
-    "s8 aBcd32b 64x24x112x112": (23.9, 8.7),
-    "s8 ABcd32a32b 50x40x112x112": (84.2, 11.1),
-    "s8 ABcd4a8b8a4b 1000x1000x7x7": (22.4, 3.6),
-    "f16 ABcd8b16a2b 1001x515x7x7": (9.4, 3.4),
+    "f32 ABcde32a16b 32x6x13x14x9": (7.8, 4.7),
+    "f32 ABcde32a16b 256x8x25x25x25": (70.4, 30.7),
+    "f32 ABcde16a16b 256x8x23x23x23": (86.1, 24.4),
+    "f16 aBcd16b 1x4x1080x1920": (64.2, 17.6),
+    "f16 ABcd32a16b 32x4x1080x1920": (4521.8, 453.3),
+    "s8 aBcd32b 1x4x360x640": (31.8, 5.3),
+    "s8 aBcd32b 64x3x224x224": (393.9, 25.3),
+    "f32 aBcd16b 64x3x224x224": (169.3, 46.6),
+    "f16 aBcd16b 64x3x224x224": (84.9, 25.1),
+    "f16 aBcd16b 32x255x80x80": (6.3, 4.8),
+    "s8 aBcd32b 64x24x112x112": (23.2, 9.2),
+    "s8 ABcd32a32b 50x40x112x112": (86.4, 10.3),
+    "s8 ABcd4a8b8a4b 1000x1000x7x7": (23.5, 4.0),
+    "f16 ABcd8b16a2b 1001x515x7x7": (11.7, 3.8),
 }
 
 
