@@ -46,6 +46,8 @@ enum parameter_kind { PARAMETER_VALUE, PARAMETER_POINTER, PARAMETER_LOCAL };
 struct parameter {
     enum parameter_kind kind;
     uint32_t size; /* 8 for pointers and local memory; 0 for images and samplers */
+    /* A native binary may not tell a value's exact size. Then any is taken, and cut or padded. */
+    bool is_size_inexact;
 };
 
 /* One kernel of a program. */
@@ -54,7 +56,7 @@ struct signature {
     uint32_t group_size[3];  /* required, or zeros */
     uint32_t sub_group_size; /* required, or 0 */
     uint32_t max_group_size;
-    uint32_t local_bytes, private_bytes;
+    uint32_t local_bytes, private_bytes, spill_bytes;
     uint32_t parameter_count;
     struct parameter parameters[MAX_PARAMETERS];
     void *state; /* the back end's */
@@ -64,6 +66,8 @@ struct signature {
 struct program {
     struct signature *kernels;
     uint32_t kernel_count;
+    const void *native; /* for zeModuleGetNativeBinary, or NULL */
+    size_t native_bytes;
     void *state;
 };
 

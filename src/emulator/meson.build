@@ -21,7 +21,8 @@ emulator_driver_dep = declare_dependency(
 )
 
 opencl_dep = dependency('OpenCL', required: features['emulator'])
-emulator_found = opencl_dep.found()
+emulator_found = (opencl_dep.found() and
+  cc.has_header('spirv/unified1/spirv.h', required: features['emulator']))
 emulator_install_path = get_option('prefix') / get_option('libdir') / 'zefill/libze_emulator.so'
 if not emulator_found
   subdir_done()

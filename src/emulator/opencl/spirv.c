@@ -1,31 +1,10 @@
 #include "spirv.h"
 
+#include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* Numbers from the SPIR-V specification. */
-enum { MAGIC = 0x07230203, HEADER_WORDS = 5, BOUND_WORD = 3, MAX_BOUND = 0x3fffff };
-enum {
-    OP_ENTRY_POINT = 15,
-    OP_EXECUTION_MODE = 16,
-    OP_TYPE_INT = 21,
-    OP_TYPE_FLOAT = 22,
-    OP_TYPE_VECTOR = 23,
-    OP_TYPE_ARRAY = 28,
-    OP_TYPE_STRUCT = 30,
-    OP_TYPE_POINTER = 32,
-    OP_CONSTANT = 43,
-    OP_SPEC_CONSTANT_TRUE = 48,
-    OP_SPEC_CONSTANT_FALSE = 49,
-    OP_SPEC_CONSTANT = 50,
-    OP_FUNCTION = 54,
-    OP_FUNCTION_PARAMETER = 55,
-    OP_FUNCTION_END = 56,
-    OP_DECORATE = 71,
-};
-enum { MODE_LOCAL_SIZE = 17, MODE_SUBGROUP_SIZE = 35 };
-enum { DECORATION_SPEC_ID = 1, DECORATION_PACKED = 10 };
-enum { STORAGE_WORKGROUP = 4, STORAGE_FUNCTION = 7 };
+enum { HEADER_WORDS = 5, BOUND_WORD = 3, MAX_BOUND = 0x3fffff };
 
 /* What is known of an id. Each field applies to some kinds of id, and is zero for the rest. */
 struct id {
@@ -93,9 +72,9 @@ static void read_entry_point(struct reader *reader)
 static void read_execution_mode(struct reader *reader)
 {
     struct signature *kernel = find_kernel(reader, 1);
-    if (kernel && word(reader, 2) == MODE_SUBGROUP_SIZE)
+    if (kernel && word(reader, 2) == SpvExecutionModeSubgroupSize)
         kernel->sub_group_size = word(reader, 3);
-    if (kernel && word(reader, 2) == MODE_LOCAL_SIZE) {
+    if (kernel && word(reader, 2) == SpvExecutionModeLocalSize) {
         for (uint32_t i = 0; i < 3; i++)
             kernel->group_size[i] = word(reader, 3 + i);
     }
@@ -104,9 +83,9 @@ static void read_execution_mode(struct reader *reader)
 static void read_decoration(struct reader *reader)
 {
     const ze_module_constants_t *constants = reader->constants;
-    if (word(reader, 2) == DECORATION_PACKED)
+    if (word(reader, 2) == SpvDecorationCPacked)
         id(reader, 1)->packed = true;
-    if (word(reader, 2) == DECORATION_SPEC_ID && constants) {
+    if (word(reader, 2) == SpvDecorationSpecId && constants) {
         for (uint32_t i = 0; i < constants->numConstants; i++) {
             if (constants->pConstantIds[i] == word(reader, 3))
                 id(reader, 1)->specialised = constants->pConstantValues[i];
@@ -118,11 +97,11 @@ static void read_decoration(struct reader *reader)
 static void read_constant(struct reader *reader, uint32_t opcode)
 {
     const void *value = id(reader, 2)->specialised;
-    if (opcode == OP_SPEC_CONSTANT_TRUE || opcode == OP_SPEC_CONSTANT_FALSE) {
+    if (opcode == SpvOpSpecConstantTrue || opcode == SpvOpSpecConstantFalse) {
         if (value)
             reader->words[0] =
                 reader->length << 16 |
-                (*(const char *)value ? OP_SPEC_CONSTANT_TRUE : OP_SPEC_CONSTANT_FALSE);
+                (*(const char *)value ? SpvOpSpecConstantTrue : SpvOpSpecConstantFalse);
         return;
     }
     if (value && id(reader, 1)->size + 12UL <= reader->length * 4UL)
@@ -140,14 +119,14 @@ static void read_type(struct reader *reader, uint32_t opcode)
 {
     struct id *type = id(reader, 1);
     switch (opcode) {
-    case OP_TYPE_VECTOR:
+    case SpvOpTypeVector:
         type->size = type->alignment = id(reader, 2)->size * round_up(word(reader, 3), 2);
         break;
-    case OP_TYPE_ARRAY:
+    case SpvOpTypeArray:
         type->size = id(reader, 2)->size * id(reader, 3)->value;
         type->alignment = id(reader, 2)->alignment;
         break;
-    case OP_TYPE_STRUCT:
+    case SpvOpTypeStruct:
         for (uint32_t i = 2; i < reader->length; i++) {
             uint32_t alignment = type->packed ? 1 : id(reader, i)->alignment;
             type->size = round_up(type->size, alignment) + id(reader, i)->size;
@@ -156,19 +135,20 @@ static void read_type(struct reader *reader, uint32_t opcode)
         }
         type->size = round_up(type->size, type->alignment);
         break;
-    case OP_TYPE_POINTER:
+    case SpvOpTypePointer:
         type->size = type->alignment = sizeof(void *);
-        if (word(reader, 2) == STORAGE_FUNCTION) /* how a struct is passed by value */
-            type->parameter = (struct parameter){PARAMETER_VALUE, id(reader, 3)->size};
-        else if (word(reader, 2) == STORAGE_WORKGROUP)
-            type->parameter = (struct parameter){PARAMETER_LOCAL, sizeof(size_t)};
+        if (word(reader, 2) == SpvStorageClassFunction) /* how a struct is passed by value */
+            type->parameter =
+                (struct parameter){.kind = PARAMETER_VALUE, .size = id(reader, 3)->size};
+        else if (word(reader, 2) == SpvStorageClassWorkgroup)
+            type->parameter = (struct parameter){.kind = PARAMETER_LOCAL, .size = sizeof(size_t)};
         else
-            type->parameter = (struct parameter){PARAMETER_POINTER, sizeof(void *)};
+            type->parameter = (struct parameter){.kind = PARAMETER_POINTER, .size = sizeof(void *)};
         return;
     default:
         type->size = type->alignment = word(reader, 2) / 8;
     }
-    type->parameter = (struct parameter){PARAMETER_VALUE, type->size};
+    type->parameter = (struct parameter){.kind = PARAMETER_VALUE, .size = type->size};
 }
 
 static void read_parameter(struct reader *reader)
@@ -183,33 +163,33 @@ static void read_parameter(struct reader *reader)
 static void read_instruction(struct reader *reader, uint32_t opcode)
 {
     switch (opcode) {
-    case OP_ENTRY_POINT:
+    case SpvOpEntryPoint:
         read_entry_point(reader);
         break;
-    case OP_EXECUTION_MODE:
+    case SpvOpExecutionMode:
         read_execution_mode(reader);
         break;
-    case OP_DECORATE:
+    case SpvOpDecorate:
         read_decoration(reader);
         break;
-    case OP_TYPE_INT:
-    case OP_TYPE_FLOAT:
-    case OP_TYPE_VECTOR:
-    case OP_TYPE_ARRAY:
-    case OP_TYPE_STRUCT:
-    case OP_TYPE_POINTER:
+    case SpvOpTypeInt:
+    case SpvOpTypeFloat:
+    case SpvOpTypeVector:
+    case SpvOpTypeArray:
+    case SpvOpTypeStruct:
+    case SpvOpTypePointer:
         read_type(reader, opcode);
         break;
-    case OP_CONSTANT:
-    case OP_SPEC_CONSTANT:
-    case OP_SPEC_CONSTANT_TRUE:
-    case OP_SPEC_CONSTANT_FALSE:
+    case SpvOpConstant:
+    case SpvOpSpecConstant:
+    case SpvOpSpecConstantTrue:
+    case SpvOpSpecConstantFalse:
         read_constant(reader, opcode);
         break;
-    case OP_FUNCTION:
+    case SpvOpFunction:
         reader->kernel = find_kernel(reader, 2);
         break;
-    case OP_FUNCTION_PARAMETER:
+    case SpvOpFunctionParameter:
         read_parameter(reader);
         break;
     default:
@@ -227,7 +207,7 @@ const char *spirv_read(struct spirv *out, const ze_module_desc_t *desc)
         return "out of memory";
     memcpy(out->words, desc->pInputModule, out->size);
     uint32_t bound = out->words[BOUND_WORD];
-    if (out->words[0] != MAGIC || bound == 0 || bound > MAX_BOUND)
+    if (out->words[0] != SpvMagicNumber || bound == 0 || bound > MAX_BOUND)
         return "the module does not start with a SPIR-V header";
 
     struct reader reader = {.out = out, .constants = desc->pConstants, .bound = bound};
@@ -245,7 +225,7 @@ const char *spirv_read(struct spirv *out, const ze_module_desc_t *desc)
             read_instruction(&reader, opcode);
     }
     free(reader.ids);
-    if (!reader.error && opcode != OP_FUNCTION_END)
+    if (!reader.error && opcode != SpvOpFunctionEnd)
         return "the module does not end with a whole function";
     return reader.error;
 }
