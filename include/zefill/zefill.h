@@ -114,11 +114,11 @@ typedef struct {
 ze_result_t zefill_layout_from_tag(zefill_layout_t *out, zefill_dtype_t dtype, int ndims,
                                    const int64_t *dims, const char *tag);
 
-/* `inner` with a border of padding: `before[d]` indices before the data of each dimension, and
- * `after[d]` after it. The result is dense, and keeps the blocks of `inner` and the order of its
- * strides. Either array may be NULL for no border. `out` may be `inner`. */
-ze_result_t zefill_layout_with_border(zefill_layout_t *out, const zefill_layout_t *inner,
-                                      const int64_t *before, const int64_t *after);
+/* As zefill_layout_from_tag(), with a border of padding: `before[d]` indices before the data of
+ * each dimension, and `after[d]` after it. Either array may be NULL, for no border on that side. */
+ze_result_t zefill_layout_with_border(zefill_layout_t *out, zefill_dtype_t dtype, int ndims,
+                                      const int64_t *dims, const char *tag, const int64_t *before,
+                                      const int64_t *after);
 
 /* The part of `parent`'s data that starts at `origin` and has size `dims`. It may start and end
  * anywhere, inside a block too, and is used with the parent's `ptr`. It inherits padding only

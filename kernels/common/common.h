@@ -27,6 +27,12 @@ typedef long int64_t;
 /* Global ids are 32 bits wide on Intel GPUs, and divide() takes 31. */
 #define MAX_TEAMS (0x80000000U / TEAM - 1)
 
+/* Intel's drivers take this much for all the arguments of a kernel, its pointers included. */
+#define MAX_ARGUMENT_BYTES 2048
+
+/* The halves of a byte, as masks. */
+enum { LOW_NIBBLE = 0x0f, HIGH_NIBBLE = 0xf0, WHOLE_BYTE = 0xff };
+
 #ifdef __OPENCL_VERSION__
 INLINE uint item_index(void)
 {

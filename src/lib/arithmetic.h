@@ -15,6 +15,11 @@ static inline uint64_t max_u64(uint64_t a, uint64_t b)
     return a > b ? a : b;
 }
 
+static inline uint64_t magnitude(int64_t n)
+{
+    return n < 0 ? -(uint64_t)n : (uint64_t)n;
+}
+
 static inline uint64_t div_up(uint64_t n, uint64_t d)
 {
     return n / d + (n % d != 0);

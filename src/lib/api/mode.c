@@ -1,5 +1,6 @@
 /* Entry point: zero-out in a launch mode. */
 #include "device/append.h"
+#include "device/memory.h"
 #include "error.h"
 #include "plan/fill.h"
 
@@ -49,14 +50,12 @@ ze_result_t zefill_zero_out_mode(zefill_handle_t zefill, ze_command_list_handle_
 {
     struct mode resolved;
     enum kernel kernel;
-    TRY(zf_check_target(TARGET));
+    struct call call;
+    TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
     TRY(resolve(&resolved, mode, &zefill->device->properties));
     TRY(find_kernel(&kernel, resolved));
     TRY(zf_check_memory(zefill, "ptr", ptr, bytes, 1));
-    if (!bytes)
-        return zf_append_nothing(TARGET);
-    struct launch launch;
-    zf_plan_zero_out(&launch, &zefill->limits, ptr, bytes);
-    launch.kernel = kernel;
-    return zf_append(TARGET, &launch);
+    if (bytes)
+        zf_plan_zero_out_with(&call.plan, kernel, ptr, bytes);
+    return zf_append(&call);
 }

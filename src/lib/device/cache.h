@@ -2,7 +2,7 @@
 #ifndef ZEFILL_DEVICE_CACHE_H
 #define ZEFILL_DEVICE_CACHE_H
 
-#include "device/append.h"
+#include "device/handle.h"
 
 /* Loads the modules of `options->cache`, and records in `zefill` whether it could, and why. A blob
  * that cannot be used is not a failure. */

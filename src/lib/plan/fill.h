@@ -2,19 +2,15 @@
 #ifndef ZEFILL_PLAN_FILL_H
 #define ZEFILL_PLAN_FILL_H
 
-#include <zefill/zefill.h>
+#include "plan/plan.h"
 
-#include "plan/launch.h"
+void zf_plan_fill(struct plan *plan, const void *ptr, size_t bytes, const uint8_t *pattern,
+                  size_t pattern_bytes);
 
-void zf_plan_zero_out(struct launch *out, const struct limits *limits, const void *ptr,
-                      size_t bytes);
+/* `kernel` is that of a launch mode. */
+void zf_plan_zero_out_with(struct plan *plan, enum kernel kernel, const void *ptr, size_t bytes);
 
-void zf_plan_fill(struct launch *out, const struct limits *limits, const void *ptr, size_t bytes,
-                  const uint8_t *pattern, size_t pattern_bytes);
-
-/* Plans up to BATCH buffers that are not empty, and returns how many entries that used. With only
- * empty ones, `out->teams` is 0. */
-size_t zf_plan_zero_batch(struct launch *out, const struct limits *limits,
-                          const zefill_buffer_t *buffers, size_t count);
+/* Any of the buffers may be empty. */
+void zf_plan_zero_batch(struct plan *plan, const zefill_buffer_t *buffers, size_t count);
 
 #endif

@@ -1,5 +1,4 @@
-/* What planners take and give. A planner is a pure function: it calls no driver, and reads no
- * memory behind the addresses that it is given. Its input is valid and not empty. */
+/* One launch of a kernel, as a planner describes it and the device layer appends it. */
 #ifndef ZEFILL_PLAN_LAUNCH_H
 #define ZEFILL_PLAN_LAUNCH_H
 
@@ -11,12 +10,6 @@
 #include "kernels/random/tiles.h"
 #include "kernels/tensor/tensor.h"
 
-struct limits {
-    uint32_t resident_teams; /* how many the device runs at once; at least 1 */
-    uint32_t min_stores;     /* for each item once the device is full, to pay for its start */
-    bool block_writes;
-};
-
 #define KERNELS(X)                                                                                 \
     FLAT_KERNELS(X) TENSOR_KERNELS(X) RANDOM_KERNELS(X) TILE_KERNELS(X) MODES(MODE_KERNEL, X)
 
@@ -27,34 +20,18 @@ enum kernel {
         KERNEL_COUNT
 };
 
+#define MAX_POINTERS 64
+
 /* Every kernel takes some pointers, then one struct. */
 struct launch {
+    struct launch *next;
     enum kernel kernel;
     uint32_t teams; /* 1 to MAX_TEAMS */
+    bool is_late;   /* it runs after every launch of the plan that is not late */
     uint32_t pointer_count;
+    const void *pointers[MAX_POINTERS];
     uint32_t args_bytes;
-    const void *pointers[BATCH];
-    union {
-        struct fill_chunks_args chunks;
-        struct fill_pattern_args pattern;
-        struct zero_batch_args batch;
-        struct boxes_args boxes;
-        struct scan_args scan;
-        struct random_flat_args random_flat;
-        struct random_tensor_args random_tensor;
-        uint64_t amount;
-    } args;
+    _Alignas(8) unsigned char args[MAX_ARGUMENT_BYTES];
 };
-
-/* Starts a launch with one pointer. Its arguments are left for the planner to set. */
-static inline void start_launch(struct launch *launch, enum kernel kernel, uint64_t teams,
-                                const void *ptr, size_t args_bytes)
-{
-    launch->kernel = kernel;
-    launch->teams = (uint32_t)teams;
-    launch->pointer_count = 1;
-    launch->pointers[0] = ptr;
-    launch->args_bytes = (uint32_t)args_bytes;
-}
 
 #endif

@@ -17,11 +17,12 @@ static inline uint64_t steps_for(const struct limits *limits, uint64_t work)
     return min_u64(div_up(work, (uint64_t)limits->resident_teams * WAVES * TEAM), ITEM_STEPS);
 }
 
-static inline void start_random(struct launch *out, enum kernel kernel, uint64_t teams,
-                                const void *ptr, const uint64_t *counter, size_t args_bytes)
+static inline void add_random(struct plan *plan, enum kernel kernel, uint64_t teams,
+                              const void *ptr, const uint64_t *counter, const void *args,
+                              size_t args_bytes)
 {
-    start_launch(out, kernel, teams, ptr, args_bytes);
-    out->pointers[out->pointer_count++] = counter;
+    struct launch *launch = zf_add_launch(plan, kernel, teams, ptr, args, args_bytes);
+    launch->pointers[launch->pointer_count++] = counter;
 }
 
 static inline uint64_t place_of(const void *ptr, const struct source *source)
@@ -35,8 +36,7 @@ static inline bool is_uniform16(const struct source *source)
 }
 
 /* Fills `count` elements from the place `start` on. */
-void zf_plan_random_run(struct launch *out, const struct limits *limits, const void *ptr,
-                        uint64_t start, uint64_t count, const struct source *source,
-                        const uint64_t *counter);
+void zf_plan_random_run(struct plan *plan, const void *ptr, uint64_t start, uint64_t count,
+                        const struct source *source, const uint64_t *counter);
 
 #endif

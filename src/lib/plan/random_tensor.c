@@ -1,4 +1,6 @@
 /* Plans for random values in a tensor: cuts it into the tiles of kernels/random/random.h. */
+#include "plan/random_tensor.h"
+
 #include <string.h>
 
 #include "plan/random_launch.h"
@@ -7,25 +9,25 @@
 #define ROW_ITEMS 4
 
 /* An axis of the shape, or several that are contiguous both in memory and in logical order. */
-struct digit {
+struct tile_digit {
     struct run run;
     int dim; /* -1 if every value of the digit is data */
 };
 
-static int find_digits(struct digit *out, const struct shape *shape,
+static int find_digits(struct tile_digit *out, const struct shape *shape,
                        const uint64_t *logical_strides)
 {
     const zefill_layout_t *layout = shape->layout;
     uint64_t covered[ZEFILL_MAX_DIMS];
-    for (int i = 0; i < shape->axis_count; i++)
-        covered[shape->axes[i].dim] = shape->axes[i].weight * shape->axes[i].extent;
+    for (int i = 0; i < shape->digit_count; i++)
+        covered[shape->digits[i].dim] = shape->digits[i].weight * shape->digits[i].extent;
     int count = 0;
-    for (int i = 0; i < shape->axis_count; i++) {
-        const struct axis *axis = &shape->axes[i];
+    for (int i = 0; i < shape->digit_count; i++) {
+        const struct digit *axis = &shape->digits[i];
         int d = axis->dim;
-        struct digit digit = {
+        struct tile_digit digit = {
             {axis->extent, (layout->dims[d] - 1) / axis->weight % axis->extent + 1,
-             (layout->padded_dims[d] - 1) / axis->weight % axis->extent + 1, axis->stride,
+             (layout->padded_dims[d] - 1) / axis->weight % axis->extent + 1, axis->stride_el,
              axis->weight * logical_strides[d]},
             covered[d] == (uint64_t)layout->dims[d] ? -1 : d,
         };
@@ -40,14 +42,15 @@ static int find_digits(struct digit *out, const struct shape *shape,
 }
 
 /* The largest power of two, up to `most`, that divides the place of every row of digit 0. */
-static uint64_t row_alignment(const struct digit *digits, int count, uint64_t start, uint64_t most)
+static uint64_t row_alignment(const struct tile_digit *digits, int count, uint64_t start,
+                              uint64_t most)
 {
     for (int i = 1; i < count; i++)
         start |= digits[i].run.stride;
     return low_bit(start | most);
 }
 
-static void set_axes(struct random_tensor_args *args, const struct digit *digits, int across,
+static void set_axes(struct random_tensor_args *args, const struct tile_digit *digits, int across,
                      uint64_t along_tiles)
 {
     int along = args->along_axis < SCAN_AXES ? (int)args->along_axis : -1;
@@ -78,10 +81,10 @@ static void set_axes(struct random_tensor_args *args, const struct digit *digits
 
 /* Layouts for matrix engines keep two or four consecutive elements together, and go on in a later
  * digit. Makes the two digits one that moves by such groups, and returns the log of their size. */
-static uint32_t fold_groups(struct digit *digits, int *count, uint64_t start,
+static uint32_t fold_groups(struct tile_digit *digits, int *count, uint64_t start,
                             const struct source *source)
 {
-    const struct digit inner = digits[0];
+    const struct tile_digit inner = digits[0];
     uint64_t size = inner.run.extent;
     if (size != low_bit(size) || size >= 1U << source->log_unit || size * source->bits > 64 ||
         inner.run.padded != size || row_alignment(digits, *count, start, size) != size)
@@ -100,7 +103,8 @@ static uint32_t fold_groups(struct digit *digits, int *count, uint64_t start,
 
 /* Cuts the axis along into `units`, and gives each item some that are evenly spaced. */
 static void set_tiles(struct random_tensor_args *args, const struct limits *limits,
-                      const struct digit *digits, int across, uint64_t units, uint64_t least_items)
+                      const struct tile_digit *digits, int across, uint64_t units,
+                      uint64_t least_items)
 {
     set_axes(args, digits, across, units);
     uint64_t items =
@@ -111,7 +115,7 @@ static void set_tiles(struct random_tensor_args *args, const struct limits *limi
 
 /* Chooses the kernel for a tensor that is not flat, and sets its tiles. */
 static enum kernel choose_tiles(struct random_tensor_args *args, const struct limits *limits,
-                                struct digit *digits, int count)
+                                struct tile_digit *digits, int count)
 {
     const struct source *source = &args->source;
     const struct run *inner = &digits[0].run;
@@ -150,21 +154,22 @@ static enum kernel choose_tiles(struct random_tensor_args *args, const struct li
     return is_uniform16(source) ? KERNEL_random_tiles_uniform16 : KERNEL_random_tiles;
 }
 
-void zf_plan_random_tensor(struct launch *out, const struct limits *limits, const void *ptr,
-                           const struct shape *shape, const uint64_t *logical_strides,
-                           const struct source *source, const uint64_t *counter)
+void zf_plan_random_tensor(struct plan *plan, const void *ptr, const struct shape *shape,
+                           const uint64_t *logical_strides, const struct source *source,
+                           const uint64_t *counter)
 {
-    struct digit digits[MAX_AXES] = {{{1, 1, 1, 1, 1}, -1}};
+    struct tile_digit digits[MAX_DIGITS] = {{{1, 1, 1, 1, 1}, -1}};
     int count = find_digits(digits, shape, logical_strides);
     const struct run *inner = &digits[0].run;
     uint64_t offset0 = shape->layout->offset0;
     if (count <= 1 && inner->stride == 1 && inner->logical == 1 && digits[0].dim < 0) {
         const char *first = (const char *)ptr + offset0 * (source->bits / 4) / 2;
         uint64_t start = place_of(first, source) + (source->bits == 4 && offset0 % 2);
-        zf_plan_random_run(out, limits, first, start, inner->extent, source, counter);
+        zf_plan_random_run(plan, first, start, inner->extent, source, counter);
         return;
     }
-    struct random_tensor_args *args = &out->args.random_tensor;
+    const struct limits *limits = plan->limits;
+    struct random_tensor_args made, *args = &made;
     *args = (struct random_tensor_args){.source = *source,
                                         .start = place_of(ptr, source) + offset0,
                                         .along_axis = SCAN_AXES,
@@ -174,5 +179,5 @@ void zf_plan_random_tensor(struct launch *out, const struct limits *limits, cons
     enum kernel kernel = choose_tiles(args, limits, digits, count);
     uint64_t teams =
         min_u64(div_up(args->tiles, TEAM), (uint64_t)limits->resident_teams * WAVES * 4);
-    start_random(out, kernel, min_u64(teams, MAX_TEAMS), ptr, counter, sizeof *args);
+    add_random(plan, kernel, min_u64(teams, MAX_TEAMS), ptr, counter, args, sizeof *args);
 }

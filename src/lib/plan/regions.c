@@ -9,7 +9,7 @@ struct cut {
     const struct shape *shape;
     struct regions *out;
     uint64_t from[ZEFILL_MAX_DIMS], to[ZEFILL_MAX_DIMS]; /* the range of each dimension */
-    uint64_t extents[MAX_AXES];                          /* of the region being made */
+    uint64_t extents[MAX_DIGITS];                        /* of the region being made */
 };
 
 /* Merges the axes that continue each other, or the run. */
@@ -23,8 +23,8 @@ static bool add_region(struct cut *cut, uint64_t start)
     region->run = nibbles;
     region->axis_count = 0;
     uint64_t *last = &region->run, span = nibbles;
-    for (int i = 0; i < cut->shape->axis_count; i++) {
-        uint64_t extent = cut->extents[i], stride = cut->shape->axes[i].stride * nibbles;
+    for (int i = 0; i < cut->shape->digit_count; i++) {
+        uint64_t extent = cut->extents[i], stride = cut->shape->digits[i].stride_el * nibbles;
         if (extent == 1)
             continue;
         if (stride != span) {
@@ -49,8 +49,8 @@ static bool cut_ranges(struct cut *cut, int dim, uint64_t start)
         return add_region(cut, start);
     for (uint64_t at = cut->from[dim]; at < cut->to[dim];) {
         uint64_t length = 0, rest = at, offset = 0;
-        for (int i = shape->axis_count - 1; i >= 0; i--) {
-            const struct axis *axis = &shape->axes[i];
+        for (int i = shape->digit_count - 1; i >= 0; i--) {
+            const struct digit *axis = &shape->digits[i];
             if (axis->dim != dim)
                 continue;
             if (length) {
@@ -59,7 +59,7 @@ static bool cut_ranges(struct cut *cut, int dim, uint64_t start)
             }
             uint64_t digit = rest / axis->weight;
             rest %= axis->weight;
-            offset += digit * axis->stride;
+            offset += digit * axis->stride_el;
             uint64_t stretch =
                 rest ? 0 : min_u64(axis->extent - digit, (cut->to[dim] - at) / axis->weight);
             cut->extents[i] = max_u64(stretch, 1);
@@ -77,9 +77,9 @@ static bool cut_ranges(struct cut *cut, int dim, uint64_t start)
 static bool cut_padding(struct cut *cut, uint64_t start)
 {
     const zefill_layout_t *layout = cut->shape->layout;
-    for (int i = cut->shape->axis_count - 1; i >= 0; i--) {
-        int dim = cut->shape->axes[i].dim;
-        if (cut->shape->axes[i].weight != 1 || layout->dims[dim] == layout->padded_dims[dim])
+    for (int i = cut->shape->digit_count - 1; i >= 0; i--) {
+        int dim = cut->shape->digits[i].dim;
+        if (cut->shape->digits[i].weight != 1 || layout->dims[dim] == layout->padded_dims[dim])
             continue;
         cut->from[dim] = layout->dims[dim];
         if (!cut_ranges(cut, 0, start))

@@ -1,0 +1,17 @@
+/* What a zefill_handle_t points to. */
+#ifndef ZEFILL_DEVICE_HANDLE_H
+#define ZEFILL_DEVICE_HANDLE_H
+
+#include "device/device.h"
+#include "plan/plan.h"
+
+/* It does not change after zefill_open(). */
+struct zefill_handle {
+    struct device *device;
+    struct limits limits;
+    bool compile;
+    bool cache_used;
+    char cache_reason[ZEFILL_REASON_BYTES];
+};
+
+#endif

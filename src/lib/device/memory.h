@@ -1,0 +1,11 @@
+/* Whether the device can reach a range of memory. */
+#ifndef ZEFILL_DEVICE_MEMORY_H
+#define ZEFILL_DEVICE_MEMORY_H
+
+#include "device/handle.h"
+
+/* Checks `bytes` at `ptr`, which is the argument `name`. With no bytes, any `ptr` passes. */
+ze_result_t zf_check_memory(zefill_handle_t zefill, const char *name, const void *ptr, size_t bytes,
+                            size_t alignment);
+
+#endif
