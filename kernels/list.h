@@ -1,25 +1,43 @@
-/* Every module and kernel, once. spirv/meson.build says how each module is compiled. */
+/* Every module, once. The library expands these lists, and scripts/kernels/modules.py reads them to
+ * compile the modules. After a change, run scripts/kernels/refresh. */
 #ifndef ZEFILL_KERNELS_LIST_H
 #define ZEFILL_KERNELS_LIST_H
 
-/* F(X, SIMD width, registers, dpas width) for each launch mode. It is a module with one kernel. */
-#define WIDE_MODES(F, X, r, d) F(X, 16, r, d) F(X, 32, r, d)
-#define MODES_WITH(F, X, r)                                                                        \
-    F(X, 8, r, 0)                                                                                  \
-    WIDE_MODES(F, X, r, 0) F(X, 8, r, 8) WIDE_MODES(F, X, r, 8) WIDE_MODES(F, X, r, 16)
-#define MODES(F, X) MODES_WITH(F, X, 128) MODES_WITH(F, X, 256)
-#define MODE_MODULE(X, s, r, d)                                                                    \
-    X(zero_simd##s##_grf##r##_dpas##d, .operations = ZEFILL_OP_MODES, .mode = {s, r, d})
-#define MODE_KERNEL(X, s, r, d) X(zero_simd##s##_grf##r##_dpas##d, zero_simd##s##_grf##r##_dpas##d)
-
-/* X(name, the rest of its struct module_desc) */
+/* X(name, its file in kernels/, the rest of its struct module_desc) */
 #define MODULES(X)                                                                                 \
-    X(fill, .operations = ZEFILL_OP_ZERO_OUT)                                                      \
-    X(fill_block, .operations = ZEFILL_OP_ZERO_OUT, .block_writes = true)                          \
-    X(tensor, .operations = ZEFILL_OP_ZERO_PAD)                                                    \
-    X(tensor_block, .operations = ZEFILL_OP_ZERO_PAD, .block_writes = true)                        \
-    X(random, .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)                            \
-    X(random_tensor, .operations = ZEFILL_OP_RANDOM_TENSOR)                                        \
+    X(fill, "flat/fill.cl", .operations = ZEFILL_OP_ZERO_OUT)                                      \
+    X(fill_block, "flat/fill_block.cl", .operations = ZEFILL_OP_ZERO_OUT, .block_writes = true)    \
+    X(tensor, "tensor/tensor.cl", .operations = ZEFILL_OP_ZERO_PAD)                                \
+    X(tensor_block, "tensor/tensor_block.cl", .operations = ZEFILL_OP_ZERO_PAD,                    \
+      .block_writes = true)                                                                        \
+    X(random, "random/random.cl", .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)        \
+    X(random_tensor, "random/random_tensor.cl", .operations = ZEFILL_OP_RANDOM_TENSOR,             \
+      .spills_at_simd32 = true)                                                                    \
     MODES(MODE_MODULE, X)
+
+/* The launch modes: ROW(X, name, SIMD width, registers, width of the matrix engine or 0). */
+#define MODES(ROW, X)                                                                              \
+    ROW(X, zero_simd8_grf128_dpas0, 8, 128, 0)                                                     \
+    ROW(X, zero_simd16_grf128_dpas0, 16, 128, 0)                                                   \
+    ROW(X, zero_simd32_grf128_dpas0, 32, 128, 0)                                                   \
+    ROW(X, zero_simd8_grf128_dpas8, 8, 128, 8)                                                     \
+    ROW(X, zero_simd16_grf128_dpas8, 16, 128, 8)                                                   \
+    ROW(X, zero_simd32_grf128_dpas8, 32, 128, 8)                                                   \
+    ROW(X, zero_simd16_grf128_dpas16, 16, 128, 16)                                                 \
+    ROW(X, zero_simd32_grf128_dpas16, 32, 128, 16)                                                 \
+    ROW(X, zero_simd8_grf256_dpas0, 8, 256, 0)                                                     \
+    ROW(X, zero_simd16_grf256_dpas0, 16, 256, 0)                                                   \
+    ROW(X, zero_simd32_grf256_dpas0, 32, 256, 0)                                                   \
+    ROW(X, zero_simd8_grf256_dpas8, 8, 256, 8)                                                     \
+    ROW(X, zero_simd16_grf256_dpas8, 16, 256, 8)                                                   \
+    ROW(X, zero_simd32_grf256_dpas8, 32, 256, 8)                                                   \
+    ROW(X, zero_simd16_grf256_dpas16, 16, 256, 16)                                                 \
+    ROW(X, zero_simd32_grf256_dpas16, 32, 256, 16)
+
+/* A mode is a module with one kernel, and both have its name. All come from one file. */
+#define MODE_SOURCE "flat/zero_mode.cl"
+#define MODE_MODULE(X, name, ...)                                                                  \
+    X(name, MODE_SOURCE, .operations = ZEFILL_OP_MODES, .mode = {__VA_ARGS__})
+#define MODE_KERNEL(X, name, ...) X(name, name)
 
 #endif

@@ -9,8 +9,12 @@ __attribute__((format(printf, 1, 2), cold)) void zf_set_error(const char *format
 /* Puts "name[index]: " before the last error, for the entry of a batch that caused it. */
 void zf_blame_entry(const char *name, size_t index);
 
-/* The result's name in ze_api.h, for messages. */
-const char *zf_result_name(ze_result_t result);
+struct result_text {
+    char text[64];
+};
+
+/* For messages: the result's name in ze_api.h, if it is known, and always its number. */
+struct result_text zf_describe_result(ze_result_t result);
 
 /* Sets this thread's last error, and is `result`. */
 #define FAIL(result, ...) (zf_set_error(__VA_ARGS__), (result))
@@ -37,7 +41,7 @@ const char *zf_result_name(ze_result_t result);
 static inline ze_result_t zf_from_driver(const char *function, ze_result_t result)
 {
     if (result != ZE_RESULT_SUCCESS)
-        zf_set_error("%s failed: %s (0x%x)", function, zf_result_name(result), (unsigned)result);
+        zf_set_error("%s failed: %s", function, zf_describe_result(result).text);
     return result;
 }
 

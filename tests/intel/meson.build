@@ -20,16 +20,16 @@ foreach model : ['tiger-lake', 'alder-lake', 'dg1', 'arc-a770', 'arc-a380', 'pvc
 endforeach
 
 # The library as -Dnative=disabled builds it.
-portable_sources = []
-foreach name, spirv : module_spirv
-  portable_sources += custom_target(output: name + '.c',
-    command: [build_step, 'embed', '--name', name, '--spirv', spirv, '--output', '@OUTPUT@'])
-endforeach
+portable_sources = [custom_target(input: kernel_manifest, output: ['portable.c', 'portable.bin'],
+  command: [kernel_script, 'embed', '--store', kernel_store, '--no-native', '--output', '@OUTPUT0@'],
+  depend_files: kernel_script_files,
+)[0]]
 foreach source : zefill_sources
   portable_sources += source in embedded_sources ? [] : [source]
 endforeach
 portable_lib = static_library('portable', portable_sources,
-  include_directories: zefill_private_include, c_args: zefill_c_args, dependencies: level_zero_dep)
+  include_directories: zefill_private_include, c_args: zefill_c_args,
+  dependencies: [level_zero_dep, zstd_dep])
 
 intel_cache = executable('test_cache', 'test_cache.c', 'spy.c',
   link_with: portable_lib, dependencies: [intel_deps, m_dep])
@@ -37,27 +37,3 @@ intel_cache = executable('test_cache', 'test_cache.c', 'spy.c',
 foreach model, other : {'arc-a770': 'arc-a380', 'pvc': 'tiger-lake'}
   test('cache as ' + model, intel_cache, args: [model, other], suite: 'intel', timeout: 300)
 endforeach
-
-# The linker takes this module from the program, and not from the library.
-if 'random' in module_native
-  packed = custom_target(output: 'packed.c', command: [
-    build_step, 'embed', '--name', 'random', '--spirv', module_spirv['random'],
-    '--native', module_native['random'], '--pack', '--output', '@OUTPUT@',
-  ])
-  test('packed binary', executable('test_packed', 'test_packed.c', 'spy.c', packed,
-      include_directories: zefill_private_include, link_with: portable_lib,
-      dependencies: [intel_deps, m_dep]),
-    args: module_native['random'], suite: 'intel', timeout: 300)
-endif
-
-iga = find_program('iga64', required: false)
-native_binaries = []
-foreach name, binary : module_native
-  native_binaries += binary
-endforeach
-if iga.found() and native_binaries.length() > 0
-  machine_code = ['-B', files('machine_code.py'), '--iga', iga.full_path(), native_binaries]
-else
-  machine_code = ['-c', 'print("it needs native binaries and iga64"); exit(77)']
-endif
-test('machine code', python, args: machine_code, suite: 'intel', timeout: 300)

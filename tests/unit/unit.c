@@ -47,7 +47,7 @@ void check_result(ze_result_t result, ze_result_t expected, const char *cause, c
 
 bool embeds_native(void)
 {
-    return zf_modules[0].binaries->native;
+    return zf_binaries[0].native_count;
 }
 
 call_t call_on(rig_t *on)

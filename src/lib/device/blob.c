@@ -22,7 +22,7 @@ uint64_t zf_kernel_build(void)
     uint64_t state = hash(HASH_START, zefill_version(), strlen(zefill_version()));
     for (int id = 0; id < MODULE_COUNT; id++) {
         const char *flags = zf_build_flags(&zf_modules[id]);
-        state = hash(state, &zf_modules[id].binaries->spirv_hash, sizeof(uint64_t));
+        state = hash(state, &zf_binaries[id].spirv_hash, sizeof(uint64_t));
         state = hash(state, flags, strlen(flags));
     }
     return state;

@@ -2,30 +2,7 @@
 #ifndef ZEFILL_DEVICE_MODULE_H
 #define ZEFILL_DEVICE_MODULE_H
 
-#include <zefill/zefill.h>
-
-#include "kernels/list.h"
-
-enum module_id {
-#define X(name, ...) MODULE_##name,
-    MODULES(X)
-#undef X
-        MODULE_COUNT
-};
-
-/* spirv/embed.py writes one of these for each module. */
-struct binaries {
-    const uint8_t *spirv;
-    size_t spirv_bytes;
-    uint64_t spirv_hash;
-    const uint8_t *native; /* a fat binary, or NULL */
-    size_t native_bytes;
-    const uint16_t *codes; /* not NULL: `native` is packed, and unpacks to `native_bytes` */
-};
-
-#define X(name, ...) extern const struct binaries zf_binaries_##name;
-MODULES(X)
-#undef X
+#include "device/binaries.h"
 
 /* The thread state that a module's kernels are built for. 0 leaves it to the compiler. */
 struct mode {
@@ -36,9 +13,9 @@ struct mode {
 
 struct module_desc {
     const char *name;
-    const struct binaries *binaries;
     uint32_t operations; /* ZEFILL_OP_* */
     bool block_writes;
+    bool spills_at_simd32; /* so its native binaries are compiled for SIMD 16 at most */
     struct mode mode;
 };
 
@@ -60,9 +37,10 @@ struct sources {
     bool compile;
 };
 
-/* Tries the embedded native binary, then the cached one, then SPIR-V. */
+/* Tries the embedded native binary, then the cached one, then SPIR-V. `release` is that of
+ * the device's IP version, or 0. */
 ze_result_t zf_create_module(struct module *out, ze_context_handle_t context,
-                             ze_device_handle_t device, enum module_id id,
+                             ze_device_handle_t device, uint32_t release, enum module_id id,
                              const struct sources *sources);
 
 /* Whether a failure is the device's or the host's, so that trying another binary is pointless. */

@@ -4,6 +4,15 @@
 
 #include <zefill/zefill.h>
 
+/* An IP version is an architecture, a release and a revision, such as 12.55.8. The first two name
+ * a GPU, and together are called its release here. */
+#define RELEASE(architecture, release) ((architecture) << 8 | (release))
+
+static inline uint32_t release_in(uint32_t ip_version)
+{
+    return ip_version >> 14;
+}
+
 struct properties {
     uint32_t vendor_id, device_id;
     uint32_t ip_version; /* 0 from a driver that does not tell */

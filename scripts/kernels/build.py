@@ -1,0 +1,136 @@
+#!/usr/bin/env python3
+"""Compiles the kernels into a store, such as spirv/, and reads them from it.
+
+compile   compiles the modules that are stale
+check     fails if a module is stale; it needs no compiler
+targets   prints the IP version and the names of each GPU, from the store or else from --ocloc
+embed     writes the C file that puts the store into the library
+extract   writes each native binary to OUTPUT/MODULE/VERSION.ar
+"""
+
+import argparse
+import os
+import sys
+from concurrent.futures import Executor, ThreadPoolExecutor
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+
+import embed  # noqa: E402
+from modules import GENERATIONS, LIST, ROOT, Module, read_modules  # noqa: E402
+from ocloc import Ocloc  # noqa: E402
+from store import Store, compress  # noqa: E402
+
+
+def chosen_targets(store: Store, args: argparse.Namespace) -> dict[str, list[str]]:
+    if args.no_native:
+        return {}
+    if args.ocloc:
+        return Ocloc(args.ocloc).find_targets(args.targets)
+    version_of = {name: version for version, names in store.targets.items() for name in names}
+    version_of |= {version: version for version in store.targets}
+    for name in args.targets:
+        if name not in version_of:
+            known = " ".join(names[0] for names in store.targets.values())
+            sys.exit(f"there is no native binary for a GPU named '{name}'; there are: {known}")
+    wanted = [version_of[name] for name in args.targets] or list(store.targets)
+    return {version: names for version, names in store.targets.items() if version in wanted}
+
+
+def compile_module(store: Store, module: Module, ocloc: Ocloc, pool: Executor) -> None:
+    name, spirv, targets = module.name, store.spirv_path(module.name), store.targets
+    if not store.records(name, {"compiler": f"ocloc {ocloc.version}"}):
+        store.manifest[name] = {"compiler": f"ocloc {ocloc.version}"}
+    if not store.records(name, store.spirv_record(module)):
+        spirv.write_bytes(ocloc.spirv(module))
+        store.manifest[name].update(store.spirv_record(module))
+    if not store.records(name, store.natives_record(module)):
+        options = {each: text for each in targets if (text := module.native_options(each))}
+        print(f"{name}: compiling for {len(options)} GPUs", flush=True)
+        made = pool.map(lambda each: ocloc.native(spirv, targets[each][0], options[each]), options)
+        binaries = dict(zip(options, made, strict=True))
+        frames = pool.map(lambda each: compress(each, binaries), binaries)
+        store.write_natives(module, dict(zip(binaries, frames, strict=True)))
+
+
+def compile_stale(store: Store, args: argparse.Namespace) -> None:
+    modules, ocloc = read_modules(), Ocloc(args.ocloc)
+    targets = chosen_targets(store, args)
+    store.manifest["targets"] = {version: " ".join(names) for version, names in targets.items()}
+    for name in store.strays(modules):
+        store.remove(name)
+    try:
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            for module in modules:
+                compile_module(store, module, ocloc, pool)
+    finally:
+        # An error in one module does not lose the work on the others.
+        store.save()
+    if args.output:
+        inputs = {LIST, GENERATIONS}.union(*(module.sources for module in modules))
+        escaped = (path.as_posix().replace(" ", "\\ ") for path in sorted(inputs))
+        args.output.write_text(f"{store.path}: {' '.join(escaped)}\n")
+
+
+def check(store: Store, _: argparse.Namespace) -> None:
+    modules = read_modules()
+    stale = sorted(store.strays(modules)) + [
+        module.name
+        for module in modules
+        if not store.records(module.name, store.spirv_record(module) | store.natives_record(module))
+    ]
+    if stale:
+        sys.exit(f"stale in {store.folder}: {', '.join(stale)}; run scripts/kernels/refresh")
+    compilers = {store.manifest[module.name]["compiler"] for module in modules}
+    if len(compilers) > 1:
+        sys.exit(f"{store.folder} mixes {sorted(compilers)}; run scripts/kernels/refresh")
+    print(f"{len(modules)} modules are current for {len(store.targets)} GPUs")
+
+
+def print_targets(store: Store, args: argparse.Namespace) -> None:
+    for version, names in chosen_targets(store, args).items():
+        print(version, *names, sep=",")
+
+
+def write_embedding(store: Store, args: argparse.Namespace) -> None:
+    modules = read_modules()
+    for module in modules:
+        if module.name not in store.manifest:
+            sys.exit(f"{store.folder} lacks module {module.name}; run scripts/kernels/refresh")
+    embed.write(store, modules, list(chosen_targets(store, args)), args.output)
+
+
+def extract(store: Store, args: argparse.Namespace) -> None:
+    for module in read_modules():
+        (args.output / module.name).mkdir(parents=True, exist_ok=True)
+        for version, binary in store.binaries(module.name).items():
+            (args.output / module.name / f"{version}.ar").write_bytes(binary)
+
+
+def main() -> None:
+    steps = {
+        "compile": compile_stale,
+        "check": check,
+        "targets": print_targets,
+        "embed": write_embedding,
+        "extract": extract,
+    }
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("step", choices=steps)
+    parser.add_argument("--store", type=Path, default=ROOT / "spirv", help="by default spirv/")
+    parser.add_argument("--ocloc", help="the compiler")
+    parser.add_argument("--targets", nargs="*", default=[], help="GPUs; by default all")
+    parser.add_argument("--no-native", action="store_true", help="no GPU: SPIR-V only")
+    parser.add_argument("--output", type=Path, help="for compile, a list of dependencies")
+    args = parser.parse_args()
+    if args.step == "compile" and not args.ocloc:
+        parser.error("compile needs --ocloc")
+    if args.step in ("embed", "extract") and not args.output:
+        parser.error(f"{args.step} needs --output")
+    steps[args.step](Store(args.store), args)
+
+
+if __name__ == "__main__":
+    main()

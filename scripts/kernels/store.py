@@ -1,0 +1,161 @@
+"""A folder of compiled modules, such as spirv/. It holds:
+
+    NAME.spv      a module's SPIR-V
+    NAME.zst      its native binaries: one zstd frame for each GPU, end to end
+    manifest.txt  the GPUs, and for each module what it was made from and where its frames lie
+
+A frame may be compressed against another GPU's binary, its base, as `zstd --patch-from` does it.
+So related GPUs share their bytes, and the library still unpacks three frames at most.
+"""
+
+import hashlib
+import re
+import tempfile
+from collections.abc import Iterable
+from configparser import ConfigParser
+from dataclasses import dataclass
+from pathlib import Path
+
+from modules import KERNELS, Module
+from ocloc import run
+
+HEADING = """\
+# Written by scripts/kernels/build.py. Each line of `frames` has a GPU's IP version, the bytes of its
+# frame in NAME.zst, the bytes of its binary, and the GPU whose binary it is compressed against.
+
+"""
+
+
+def digest(*parts: bytes) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:32]
+
+
+def file_digest(path: Path) -> str:
+    return digest(path.read_bytes()) if path.exists() else "absent"
+
+
+def zstd(data: bytes, base: bytes | None, *flags: str) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "input").write_bytes(data)
+        Path(folder, "base").write_bytes(base or b"")
+        patch = ["--patch-from=base"] if base else []
+        return run("zstd", "-q", "-c", *flags, *patch, "input", cwd=Path(folder))
+
+
+def base_for(version: str, binaries: dict[str, bytes]) -> str | None:
+    """Binaries of one size nearly always have the same code, so the first of each size is the base
+    of the others. The very first is the base of those: they share its tables and its metadata."""
+    twin = next(other for other in binaries if len(binaries[other]) == len(binaries[version]))
+    base = twin if twin != version else next(iter(binaries))
+    return base if base != version else None
+
+
+@dataclass(frozen=True)
+class Frame:
+    data: bytes
+    binary_bytes: int
+    base: str | None
+
+
+def compress(version: str, binaries: dict[str, bytes]) -> Frame:
+    base = base_for(version, binaries)
+    data = zstd(binaries[version], binaries[base] if base else None, "-19")
+    return Frame(data, len(binaries[version]), base)
+
+
+def lines(items: Iterable[str]) -> str:
+    return "".join(f"\n{item}" for item in items)
+
+
+class Store:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.path = folder / "manifest.txt"
+        self.manifest = ConfigParser(interpolation=None)
+        # A section that git could not merge is dropped, which makes its module stale.
+        text = self.path.read_text() if self.path.exists() else ""
+        for section in re.split(r"^(?=\[)", text, flags=re.MULTILINE):
+            if not re.search(r"^(<{7}|={7}|>{7})", section, re.MULTILINE):
+                self.manifest.read_string(section)
+
+    @property
+    def targets(self) -> dict[str, list[str]]:
+        """The names of each IP version."""
+        listed = self.manifest["targets"] if "targets" in self.manifest else {}
+        return {version: names.split() for version, names in listed.items()}
+
+    def spirv_path(self, name: str) -> Path:
+        return self.folder / f"{name}.spv"
+
+    def natives_path(self, name: str) -> Path:
+        return self.folder / f"{name}.zst"
+
+    def spirv_record(self, module: Module) -> dict[str, str]:
+        """What the manifest says of the module's SPIR-V, if that is current."""
+        return {
+            "sources": " ".join(path.relative_to(KERNELS).as_posix() for path in module.sources),
+            "sources_sha256": digest(*(path.read_bytes() for path in module.sources)),
+            "source_options": module.source_options,
+            "spirv_sha256": file_digest(self.spirv_path(module.name)),
+        }
+
+    def natives_record(self, module: Module) -> dict[str, str]:
+        """The same for its native binaries. They follow the SPIR-V, and so outlive a comment."""
+        users: dict[str, list[str]] = {}
+        for version in self.targets:
+            if options := module.native_options(version):
+                users.setdefault(options, []).append(version)
+        return {
+            "native_options": lines(f"{text} for {' '.join(users[text])}" for text in users),
+            "native_input_sha256": file_digest(self.spirv_path(module.name)),
+            "natives_sha256": file_digest(self.natives_path(module.name)),
+        }
+
+    def records(self, name: str, record: dict[str, str]) -> bool:
+        return all(self.manifest.get(name, key, fallback=None) == record[key] for key in record)
+
+    def write_natives(self, module: Module, frames: dict[str, Frame]) -> None:
+        self.natives_path(module.name).write_bytes(b"".join(each.data for each in frames.values()))
+        index = lines(
+            f"{version} {len(frame.data)} {frame.binary_bytes} {frame.base or '-'}"
+            for version, frame in frames.items()
+        )
+        self.manifest[module.name].update(self.natives_record(module), frames=index)
+
+    def frames(self, name: str) -> dict[str, Frame]:
+        data, start, found = self.natives_path(name).read_bytes(), 0, {}
+        for line in self.manifest[name]["frames"].strip().splitlines():
+            version, frame_bytes, binary_bytes, base = line.split()
+            end = start + int(frame_bytes)
+            found[version] = Frame(data[start:end], int(binary_bytes), base.strip("-") or None)
+            start = end
+        return found
+
+    def binaries(self, name: str) -> dict[str, bytes]:
+        """The module's native binaries as ocloc wrote them, by IP version."""
+        found: dict[str, bytes] = {}
+        for version, frame in self.frames(name).items():
+            found[version] = zstd(frame.data, found[frame.base] if frame.base else None, "-d")
+        return found
+
+    def strays(self, modules: list[Module]) -> set[str]:
+        """The names in the folder or in the manifest that are no module's."""
+        files = [*self.folder.glob("*.spv"), *self.folder.glob("*.zst")]
+        names = {path.stem for path in files} | set(self.manifest.sections())
+        return names - {module.name for module in modules} - {"targets"}
+
+    def remove(self, name: str) -> None:
+        self.manifest.remove_section(name)
+        self.spirv_path(name).unlink(missing_ok=True)
+        self.natives_path(name).unlink(missing_ok=True)
+
+    def save(self) -> None:
+        """Sorted sections let git merge changes to different modules."""
+        text = HEADING
+        for name in sorted(self.manifest.sections(), key=lambda name: (name != "targets", name)):
+            text += f"[{name}]\n"
+            for key, value in self.manifest[name].items():
+                text += f"{key} = {value}".replace(" \n", "\n").replace("\n", "\n    ").rstrip()
+                text += "\n"
+            text += "\n"
+        self.path.write_text(text.rstrip() + "\n")
