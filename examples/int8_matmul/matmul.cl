@@ -1,5 +1,7 @@
 /* C += A B, for u8 A and s8 B. One sub-group of WIDTH lanes makes 8 rows by WIDTH columns. The
  * operands are whole blocks, so the kernel needs no test for their edges. */
+#include <zefill/dpas.h>
+
 #if WIDTH == 8
 typedef uint share_t; /* a lane's share of 32 bytes of a row */
 typedef uint8 rows_t;
@@ -7,9 +9,6 @@ typedef uint8 rows_t;
 typedef ushort share_t;
 typedef ushort8 rows_t;
 #endif
-
-/* ocloc 22.43 does not declare it. */
-__attribute__((overloadable)) int8 intel_sub_group_u8_i8_matrix_mad_k32(rows_t a, int8 b, int8 acc);
 
 /* Eight elements, `step` apart. */
 #define GATHER(type, p, step)                                                                      \

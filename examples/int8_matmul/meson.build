@@ -6,6 +6,8 @@ if not (ocloc.found() and cli_found and dpas_found and meson.can_run_host_binari
   subdir_done()
 endif
 
+# Installed, this is dependency('zefill').get_variable('includedir').
+matmul_includedir = meson.project_source_root() / 'include'
 matmul_spirv = {}
 foreach width, device : {'8': 'acm-g10', '16': 'pvc'}
   matmul_spirv += {width: custom_target(
@@ -13,7 +15,7 @@ foreach width, device : {'8': 'acm-g10', '16': 'pvc'}
     output: 'matmul-@0@.spv'.format(width),
     command: [
       ocloc, 'compile', '-q', '-spv_only', '-file', '@INPUT@', '-device', device,
-      '-options', '-DWIDTH=' + width,
+      '-options', '-DWIDTH=@0@ -I "@1@"'.format(width, matmul_includedir),
       '-out_dir', '@OUTDIR@', '-output', 'matmul-' + width, '-output_no_suffix',
     ],
   )}

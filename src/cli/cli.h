@@ -19,6 +19,7 @@ int devices_command(int argc, char **argv);
 int layout_command(int argc, char **argv);
 int demo_command(int argc, char **argv);
 int bench_command(int argc, char **argv);
+int lower_dpas_command(int argc, char **argv);
 
 /* Prints "zefill: " and the message to stderr, and exits with `code`. */
 _Noreturn void die(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));

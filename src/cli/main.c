@@ -1,7 +1,6 @@
 /* The `zefill` command: picks a subcommand. */
 #include "cli.h"
 #include "device.h"
-#include "dpas/dpas.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -6,7 +6,7 @@ if not cli_found
   subdir_done()
 endif
 
-subdir('dpas')
+summary('zefill lower-dpas', dpas_found, bool_yn: true)
 
 # The command finds the library and the emulator relative to itself, so an installation can move.
 relative_to = [python, '-c', 'import os, sys; print(os.path.relpath(*sys.argv[1:]), end="")']
@@ -19,6 +19,7 @@ zefill_cli = executable('zefill',
   'check.c', 'cli.c', 'demo.c', 'device.c', 'devices.c', 'geometry.c', 'job.c', 'layout.c',
   'main.c', 'problem.c', 'bench/bench.c', 'bench/report.c', 'bench/rows.c', 'bench/timer.c',
   operations_source,
+  dpas_found ? 'lower_dpas.c' : 'lower_dpas_absent.c',
   c_args: [
     '-DEMULATOR_IN_BUILD_TREE="../emulator/@0@"'.format(emulator_install_path.split('/')[-1]),
     '-DEMULATOR_WHEN_INSTALLED="@0@"'.format(cli_to_emulator),

@@ -1,5 +1,6 @@
 /* Macros for test kernels, which are named KIND_A_B_ROWSxWIDTH. Each work-group is one sub-group,
  * and a lane takes its operands from the elements at its global id. */
+#include <zefill/dpas.h>
 
 #define PASTE_NOW(a, b) a##b
 #define PASTE(a, b) PASTE_NOW(a, b)
@@ -16,8 +17,6 @@
 #define TYPE_C(M) PASTE(int, ROWS_##M)
 
 #define MAD(A, B) intel_sub_group_##A##_##B##_matrix_mad_k32
-#define DECLARE(A, B, M, N)                                                                        \
-    __attribute__((overloadable)) TYPE_C(M) MAD(A, B)(TYPE_A(A, M, N), TYPE_B(B), TYPE_C(M));
 
 #define KERNEL(KIND, A, B, M, N)                                                                   \
     kernel void KIND##_##A##_##B##_##M##x##N(global TYPE_A(A, M, N) * a, global TYPE_B(B) * b,     \
@@ -58,8 +57,6 @@
 #define EACH_SIGN(X, M, N) X(i8, i8, M, N) X(i8, u8, M, N) X(u8, i8, M, N) X(u8, u8, M, N)
 #define EACH_ROWS(X, N) EACH_SIGN(X, 1, N) EACH_SIGN(X, 2, N) EACH_SIGN(X, 4, N) EACH_SIGN(X, 8, N)
 #define EACH_FORM(X) EACH_ROWS(X, 8) EACH_ROWS(X, 16)
-
-EACH_FORM(DECLARE)
 
 /* The module holds the forms of one KIND, at one WIDTH or at both, or else a small mixture. */
 #if defined(WIDTH)

@@ -12,6 +12,10 @@ from tools import assemble, lower, new_ocloc_module, run
 INT8 = "intel_sub_group_i8_u8_matrix_mad_k32"
 CALL = "%r = OpFunctionCall %uint %mad %a %b %c"
 
+BLOCK_READ = "intel_sub_group_2d_block_read_8b_8r32x1c"
+BF16_CONVERSION = f"!{4 << 16 | 6116} %uint %w %x"
+EXPORTED = 'OpDecorate %helper LinkageAttributes "helper" Export'
+
 
 def module(name=INT8, *, size=8, a="%uint", call=CALL, decorations="", functions=""):
     """One kernel, which calls the imported function `name`."""
@@ -111,13 +115,12 @@ class Accepted(tools.Case):
 
     def test_unused_functions_go_and_exported_ones_stay(self):
         named = 'OpName %w "w"\nOpDecorate %x FuncParamAttr Zext'
-        exported = 'OpDecorate %helper LinkageAttributes "helper" Export'
         for changes, count in [
             ({}, 2),
             ({"call": ""}, 1),
             ({"functions": HELPER, "decorations": named}, 2),
             ({"functions": HELPER, "decorations": named, "call": ""}, 1),
-            ({"functions": HELPER, "decorations": exported, "call": ""}, 3),
+            ({"functions": HELPER, "decorations": EXPORTED, "call": ""}, 3),
         ]:
             self.assertEqual(function_count(lower(assemble(module(**changes)))), count, changes)
 
@@ -135,6 +138,37 @@ class Accepted(tools.Case):
             self.assertEqual(command("--output", source, source).returncode, 0)
             self.assertEqual(source.read_bytes(), once)
         self.assertCountEqual(os.listdir(), ["in.spv", "out.spv"])
+
+    def test_an_old_output_keeps_its_mode(self):
+        for mode in [0o600, 0o755, 0o444]:
+            source = assemble(module())
+            source.chmod(mode)
+            self.assertEqual(command(source, "-o", source).returncode, 0)
+            self.assertEqual(source.stat().st_mode & 0o7777, mode)
+            self.assertNotIn("matrix_mad", listing(source))
+            source.unlink()
+
+    def test_an_obstacle_that_no_kernel_reaches_is_left_out(self):
+        for name in ["intel_sub_group_bf16_bf16_matrix_mad_k16", BLOCK_READ]:
+            for decorations in [EXPORTED, ""]:
+                source = assemble(module(name, call="", functions=HELPER, decorations=decorations))
+                note = command(source, "-o", "out.spv").stderr
+                self.assertEqual("left out 1 exported function" in note, bool(decorations))
+                self.assertEqual(function_count(lower(source)), 1)
+                self.assertNotIn(name, listing("out.spv"))
+
+    def test_an_unused_instruction_goes_with_its_name_and_its_capability(self):
+        helper = HELPER.replace("%w = OpFunctionCall %uint %mad %x %y %z", BF16_CONVERSION)
+        text = module(functions=helper, decorations=f'OpName %w "w"\n{EXPORTED}')
+        declarations = 'OpCapability !6115\nOpExtension "SPV_INTEL_bfloat16_conversion"'
+        text = text.replace("OpMemoryModel", f"{declarations}\nOpMemoryModel")
+        self.assertNotIn("bfloat16", listing(lower(assemble(text))))
+        self.assertEqual(function_count("out.spv"), 2)
+
+    def test_built_ins_that_every_gpu_has(self):
+        for name in ["intel_sub_group_block_read_us8", "intel_sub_group_shuffle", "intel_ubfe"]:
+            source = assemble(module(name))
+            self.assertEqual(lower(source).read_bytes(), source.read_bytes())
 
     def test_a_link_is_written_through(self):
         Path("target.spv").write_text("old")
@@ -169,6 +203,30 @@ class Refused(tools.Case):
             call = f"!{7 << 16 | opcode} %uint %product %c %a %b %c\n{CALL}"
             self.assert_refused(assemble(module(call=call)), f"{name}.*instruction form")
 
+    def test_what_else_needs_a_gpu_with_a_matrix_engine(self):
+        through_helper = {"functions": HELPER, "call": CALL.replace("%mad", "%helper")}
+        for name, cause in [
+            (BLOCK_READ, "2D block"),
+            ("intel_sub_group_2d_block_write_32b_8r16x1c", "2D block"),
+            ("intel_subgroup_block_read_u8_m8k32v2", "2D block"),
+            ("__builtin_IB_subgroup_block_read_flat_u8_m8k32v1", "2D block"),
+            ("__spirv_Subgroup2DBlockLoadINTEL", "2D block"),
+            ("intel_sub_group_block_prefetch_ui", "prefetch"),
+            ("intel_convert_tfloat32_as_float", "conversion"),
+            ("__builtin_IB_lsc_load_global_uint", "internal built-in"),
+            ("intel_built_in_of_a_later_gpu", "not known"),
+        ]:
+            self.assert_refused(assemble(module(name)), f"{name}: .*{cause}")
+            source = assemble(module(name, decorations=EXPORTED, **through_helper))
+            self.assert_refused(source, f"{name}: .*{cause}")
+        for opcode, name in [(6231, "2DBlockLoad"), (6235, "2DBlockStore"), (6116, "FToBF16")]:
+            call = f"!{4 << 16 | opcode} %uint %result %c"
+            self.assert_refused(assemble(module("other", call=call)), f"{name}INTEL: it is")
+
+    def test_a_module_without_kernels_needs_every_export(self):
+        text = module(BLOCK_READ, size=None, call="", functions=HELPER, decorations=EXPORTED)
+        self.assert_refused(assemble(re.sub("OpEntryPoint.*", "", text)), BLOCK_READ)
+
     def test_a_wrong_prototype(self):
         self.assert_refused(assemble(module(a="%float")), "declared with types")
 
@@ -193,9 +251,8 @@ class Refused(tools.Case):
         self.assert_refused(source, "invalid SPIR-V: .*FAdd(.|\n)*--no-validate")
 
     def test_a_file_cut_anywhere(self):
-        exported = 'OpDecorate %helper LinkageAttributes "helper" Export'
         for name in [INT8, "other"]:
-            source = assemble(module(name, functions=HELPER, decorations=exported))
+            source = assemble(module(name, functions=HELPER, decorations=EXPORTED))
             whole = source.read_bytes()
             for size in [*range(4, len(whole), 4), 21, len(whole) - 1]:
                 source.write_bytes(whole[:size])

@@ -1,6 +1,8 @@
 """The machine code that Intel's compiler makes of each form, lowered and not."""
 
 import os
+import re
+import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -11,6 +13,13 @@ from tools import compile_kernels, lower, new_ocloc_module, run
 
 IGA_PLATFORMS = {"tgllp": "12p1", "acm-g10": "12p71", "pvc": "12p72"}
 LANES_PER_REGISTER = 8  # on Tiger Lake, of 32 bits each
+
+COPY_BESIDE_HELPERS = """
+    #include <zefill/dpas.h>
+    __attribute__((overloadable)) float intel_sub_group_f16_f16_matrix_mad_k16(int, int8, float);
+    float f16(int a, int8 b, float c) { return intel_sub_group_f16_f16_matrix_mad_k16(a, b, c); }
+    int s8(int a, int8 b, int c) { return intel_sub_group_i8_i8_matrix_mad_k32(a, b, c); }
+    kernel void copy(global int *to, global int *from) { *to = *from; }"""
 
 
 def build(module, device):
@@ -60,6 +69,28 @@ class NativeCode(tools.Case):
 
     def test_a_module_of_a_new_ocloc(self):
         self.build_lowered(new_ocloc_module("optimised"), kernel_count=2)
+
+    def test_the_manuals_kernel_and_commands_work_as_written(self):
+        manual = (tools.ROOT / "docs/dpas.md").read_text()
+        kernel, commands = (
+            re.search(f"```{language}\n(.*?)```", manual, re.DOTALL)[1] for language in ["c", "sh"]
+        )
+        Path("gemm.cl").write_text(kernel)
+        Path("zefill.pc").write_text(
+            f"includedir={tools.ROOT}/include\nName: zefill\nDescription:\nVersion: 0\n"
+        )
+        folders = [str(Path(os.environ[tool]).parent) for tool in ["ZEFILL", "OCLOC"]]
+        path = os.pathsep.join([*folders, os.environ["PATH"]])
+        env = os.environ | {"PATH": path, "PKG_CONFIG_PATH": os.getcwd()}
+        subprocess.run(["sh", "-ec", commands], env=env, check=True)
+        _, kernels = build("gemm-dp4a.spv", "tgllp")
+        self.assertEqual(counts(kernels["gemm"])["dp4a"], 8)
+
+    def test_a_copy_kernel_comes_through_beside_helpers_that_it_does_not_call(self):
+        Path("copy.cl").write_text(COPY_BESIDE_HELPERS)
+        _, kernels = build(lower(compile_kernels("", Path("copy.cl"))), "tgllp")
+        self.assertIn("send", counts(kernels["copy"]))
+        self.assertNotIn("dpas", counts(kernels["copy"]))
 
     def test_unlowered_forms_are_dpas_on_arc_and_pvc(self):
         for device, width in [("acm-g10", 8), ("pvc", 16)]:

@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 HERE = Path(__file__).parent
+ROOT = HERE.parents[1]
 EXIT_SKIP = 77
 
 
@@ -40,11 +41,11 @@ def new_ocloc_module(name: str) -> Path:
     return assemble((HERE / "ocloc-26.27" / f"{name}.spvasm").read_text(), "1.4")
 
 
-def compile_kernels(options: str) -> Path:
-    """kernels.cl, as SPIR-V."""
-    source = HERE / "kernels.cl"
+def compile_kernels(options: str, source: Path = HERE / "kernels.cl") -> Path:
+    """OpenCL C, as SPIR-V."""
     flags = ["-q", "-device", "pvc", "-spv_only", "-output", "in", "-output_no_suffix"]
-    run("OCLOC", "compile", "-file", source, *flags, "-options", f"-cl-std=CL2.0 {options}")
+    options = f'-cl-std=CL2.0 -I "{ROOT}/include" {options}'
+    run("OCLOC", "compile", "-file", source, *flags, "-options", options)
     return Path("in.spv")
 
 

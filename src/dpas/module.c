@@ -56,6 +56,42 @@ bool is_import(inst_t inst)
     return is_linkage(inst) && inst[length(inst) - 1] == SpvLinkageTypeImport;
 }
 
+/* An overloaded function is linked as _Z, the length of its name, the name, and the parameters. */
+name_t linkage_name(inst_t linkage)
+{
+    name_t name;
+    const char *symbol = string_operand(linkage, 3);
+    size_t kept = sizeof name.text - 1;
+    if (!strncmp(symbol, "_Z", 2)) {
+        char *rest;
+        size_t stated = strtoul(symbol + 2, &rest, 10);
+        symbol = rest;
+        kept = stated < kept ? stated : kept;
+    }
+    snprintf(name.text, sizeof name.text, "%.*s", (int)kept, symbol);
+    return name;
+}
+
+bool name_matches(const char *name, const char *pattern)
+{
+    const char *after_star = NULL, *star_end = NULL; /* the last *, and what it has taken so far */
+    while (*name) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            star_end = name;
+        } else if (*pattern == '?' || *pattern == *name) {
+            pattern++;
+            name++;
+        } else if (after_star) {
+            pattern = after_star;
+            name = ++star_end;
+        } else {
+            return false;
+        }
+    }
+    return !pattern[strspn(pattern, "*")];
+}
+
 static bool check_header(module_t *module, const uint32_t *words, size_t bytes)
 {
     if (bytes == 0)
@@ -140,7 +176,7 @@ void module_close(module_t *module)
 static void *or_exit(void *memory)
 {
     if (!memory) {
-        fputs("zefill lower-dpas: out of memory\n", stderr);
+        fputs("out of memory while lowering dpas\n", stderr);
         exit(1);
     }
     return memory;

@@ -1,5 +1,5 @@
 /* Stands in for the command in a build without SPIRV-Tools. */
-#include "dpas.h"
+#include "cli.h"
 
 #include <stdio.h>
 

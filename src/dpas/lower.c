@@ -4,6 +4,7 @@
 
 #include "calls.h"
 #include "dp4a.h"
+#include "obstacles.h"
 
 #include <spirv-tools/libspirv.h>
 #include <stdio.h>
@@ -16,6 +17,7 @@
 typedef struct {
     module_t *module;
     form_t *forms; /* by id */
+    bool *used;    /* by id: a function that the result needs */
     bool *dropped; /* by id: left out of the result */
     bool shuffles; /* a form of width 16 is in use */
     words_t modes;
@@ -51,8 +53,10 @@ static void add_extension(const module_t *module, const char *name, words_t *out
 static void add_requirements(const rewrite_t *rewrite, words_t *out)
 {
     const module_t *module = rewrite->module;
-    add_capability(module, SpvCapabilityInt8, out);
-    add_capability(module, SpvCapabilityGroups, out);
+    if (rewrite->additions.functions.count) {
+        add_capability(module, SpvCapabilityInt8, out);
+        add_capability(module, SpvCapabilityGroups, out);
+    }
     if (rewrite->modes.count) {
         add_capability(module, SpvCapabilitySubgroupDispatch, out);
         if (out->data[HEADER_VERSION] < VERSION_1_1)
@@ -101,7 +105,8 @@ static void put_entry_point(const module_t *module, inst_t entry, words_t *out)
 static void copy_instruction(const rewrite_t *rewrite, inst_t inst, words_t *out)
 {
     uint32_t id = subject(inst);
-    if (is_dropped(rewrite, id) || (is_linkage(inst) && is_form(rewrite, id)))
+    if (is_dropped(rewrite, id) || (is_linkage(inst) && is_form(rewrite, id)) ||
+        announces_obstacle(inst))
         return;
 
     if (opcode(inst) == SpvOpName && is_form(rewrite, id)) {
@@ -201,18 +206,36 @@ static bool is_valid(module_t *module, const words_t *words)
     return valid;
 }
 
+static bool has_unused_obstacle(const rewrite_t *rewrite)
+{
+    const module_t *module = rewrite->module;
+    bool *unused = allocate(module->bound, sizeof(*unused));
+    for (uint32_t id = 0; id < module->bound; id++)
+        unused[id] = !rewrite->used[id];
+    obstacle_t obstacle;
+    bool found = find_obstacle(module, rewrite->forms, unused, &obstacle);
+    free(unused);
+    return found;
+}
+
 static bool rewrite_module(rewrite_t *rewrite, bool validate, lowered_t *out)
 {
     module_t *module = rewrite->module;
-    size_t form_count;
-    if (!find_forms(module, rewrite->forms, &form_count))
-        return false;
-    if (form_count == 0)
+    size_t form_count = find_forms(module, rewrite->forms);
+    out->lost_exports = find_used_functions(module, rewrite->forms, rewrite->used);
+    obstacle_t obstacle;
+    if (find_obstacle(module, rewrite->forms, rewrite->used, &obstacle))
+        return module_fail(module,
+                           "cannot lower %s: it is %s. A GPU without a matrix engine cannot run "
+                           "it, and only the 32 forms of "
+                           "intel_sub_group_{i8,u8}_{i8,u8}_matrix_mad_k32 can be lowered",
+                           obstacle.name.text, obstacle.cause);
+    if (form_count == 0 && !has_unused_obstacle(rewrite))
         return true;
     if (!require_sub_group_sizes(module, rewrite->forms, &rewrite->modes))
         return false;
 
-    drop_unused_functions(module, rewrite->forms, rewrite->dropped);
+    drop_unused_functions(module, rewrite->used, rewrite->dropped);
     define_forms(rewrite);
     write_module(rewrite, &out->words);
     if (!validate || is_valid(module, &out->words))
@@ -232,11 +255,13 @@ bool lower_module(module_t *module, bool validate, lowered_t *out)
     rewrite_t rewrite = {
         .module = module,
         .forms = allocate(module->bound, sizeof(form_t)),
+        .used = allocate(module->bound, sizeof(bool)),
         .dropped = allocate(module->bound, sizeof(bool)),
         .additions.bound = module->bound,
     };
     bool done = rewrite_module(&rewrite, validate, out);
     free(rewrite.forms);
+    free(rewrite.used);
     free(rewrite.dropped);
     free(rewrite.modes.data);
     free(rewrite.additions.globals.data);

@@ -1,5 +1,7 @@
 #include "calls.h"
 
+#include "obstacles.h"
+
 #include <stdlib.h>
 
 /* Whether `inst` may name a function without calling it. */
@@ -42,26 +44,61 @@ static uint32_t reach(const module_t *module, const form_t *forms, uint32_t root
     return widths;
 }
 
-void drop_unused_functions(const module_t *module, const form_t *forms, bool *dropped)
+/* Marks the kernels, the functions whose address is taken, and all that they call. */
+static void reach_from_kernels(const module_t *module, const form_t *forms, bool *reached)
 {
-    bool *used = allocate(module->bound, sizeof(*used));
     for (inst_t inst = module->globals; inst < module->end; inst = next(inst)) {
         if (opcode(inst) == SpvOpEntryPoint)
-            reach(module, forms, operand(inst, 2), used);
-        if (is_linkage(inst) && !is_import(inst))
-            reach(module, forms, operand(inst, 1), used);
+            reach(module, forms, operand(inst, 2), reached);
         for (uint32_t i = 3; takes_function(inst) && i < length(inst); i++)
-            reach(module, forms, inst[i], used);
+            reach(module, forms, inst[i], reached);
     }
+}
 
+static bool has_kernel(const module_t *module)
+{
+    for (inst_t inst = module->globals; inst < module->functions; inst = next(inst))
+        if (opcode(inst) == SpvOpEntryPoint)
+            return true;
+    return false;
+}
+
+static bool reaches_obstacle(const module_t *module, const form_t *forms, uint32_t function)
+{
+    obstacle_t obstacle;
+    bool *reached = allocate(module->bound, sizeof(*reached));
+    reach(module, forms, function, reached);
+    bool found = find_obstacle(module, forms, reached, &obstacle);
+    free(reached);
+    return found;
+}
+
+size_t find_used_functions(const module_t *module, const form_t *forms, bool *used)
+{
+    size_t lost_exports = 0;
+    bool is_library = !has_kernel(module);
+    reach_from_kernels(module, forms, used);
+    for (inst_t inst = module->globals; inst < module->functions; inst = next(inst)) {
+        if (!is_linkage(inst) || is_import(inst) || used[operand(inst, 1)])
+            continue;
+        if (!is_library && reaches_obstacle(module, forms, operand(inst, 1)))
+            lost_exports++;
+        else
+            reach(module, forms, operand(inst, 1), used);
+    }
+    return lost_exports;
+}
+
+void drop_unused_functions(const module_t *module, const bool *used, bool *dropped)
+{
     bool unused = false;
     for (inst_t inst = module->functions; inst < module->end; inst = next(inst)) {
         if (opcode(inst) == SpvOpFunction)
             unused = !used[result_id(inst)];
-        if (unused && result_id(inst))
-            dropped[result_id(inst)] = true;
+        uint32_t id = result_id(inst) ? result_id(inst) : obstacle_result_id(inst);
+        if (unused && id && id < module->bound)
+            dropped[id] = true;
     }
-    free(used);
 }
 
 static uint32_t required_size(const module_t *module, uint32_t kernel)

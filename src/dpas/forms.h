@@ -1,6 +1,6 @@
 /* Recognises the matrix operations of a module. */
-#ifndef ZEFILL_CLI_DPAS_FORMS_H
-#define ZEFILL_CLI_DPAS_FORMS_H
+#ifndef ZEFILL_DPAS_FORMS_H
+#define ZEFILL_DPAS_FORMS_H
 
 #include "module.h"
 
@@ -11,8 +11,8 @@ typedef struct {
     bool a_signed, b_signed;
 } form_t;
 
-/* Sets forms[id] for each function that imports a form, and counts them. `forms` is zeroed and has
- * `module->bound` entries. Fails on any other matrix operation. */
-bool find_forms(module_t *module, form_t *forms, size_t *count);
+/* Sets forms[id] for each function that imports a form, and returns their number. `forms` is zeroed
+ * and has `module->bound` entries. */
+size_t find_forms(const module_t *module, form_t *forms);
 
 #endif

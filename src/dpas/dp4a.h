@@ -1,6 +1,6 @@
 /* Writes the functions that stand in for the matrix built-ins. */
-#ifndef ZEFILL_CLI_DPAS_DP4A_H
-#define ZEFILL_CLI_DPAS_DP4A_H
+#ifndef ZEFILL_DPAS_DP4A_H
+#define ZEFILL_DPAS_DP4A_H
 
 #include "forms.h"
 

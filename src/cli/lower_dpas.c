@@ -1,10 +1,8 @@
 /* The arguments and the files of `zefill lower-dpas`. */
-#include "dpas.h"
-
-#include "lower.h"
+#include "cli.h"
+#include "dpas/lower.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,12 +16,14 @@ static const char help[] =
     USAGE "\n"
           "Replaces each intel_sub_group_{i8,u8}_{i8,u8}_matrix_mad_k32 in a SPIR-V module with\n"
           "dp4a code, for GPUs without a matrix engine. A module with none is copied unchanged.\n"
+          "Whatever else such a GPU cannot run, such as a 2D block read, is refused by name.\n"
           "\n"
           "  -o, --output FILE  the result, which appears only when whole; it may be IN.spv\n"
           "  --no-validate      skip SPIRV-Tools' validator, and keep all debug information\n"
           "\n"
-          "Example:\n"
-          "  ocloc compile -file gemm.cl -device pvc -spv_only -output gemm -output_no_suffix\n"
+          "Example, where gemm.cl starts with #include <zefill/dpas.h>:\n"
+          "  ocloc compile -file gemm.cl -device pvc -spv_only -output gemm -output_no_suffix \\\n"
+          "    -options \"-I $(pkg-config --variable=includedir zefill)\"\n"
           "  zefill lower-dpas gemm.spv -o gemm-dp4a.spv\n";
 
 static bool report(const char *path, const char *message)
@@ -58,12 +58,13 @@ static bool write_and_close(FILE *file, const words_t *words)
     return fclose(file) == 0 && written;
 }
 
-/* Writes beside the file, then renames. A link is followed, and a pipe or a device is written in
- * place, since a rename would replace them. */
+/* Writes beside the file, then renames; an old file's mode is kept. A link is followed, and a pipe
+ * or a device is written in place, since a rename would replace them. */
 static bool write_file(const char *path, const words_t *words)
 {
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode))
         return write_and_close(fopen(path, "wb"), words) || report(path, strerror(errno));
 
     char resolved[PATH_MAX], temporary[PATH_MAX + 32];
@@ -71,7 +72,8 @@ static bool write_file(const char *path, const words_t *words)
     snprintf(temporary, sizeof(temporary), "%s.%ld.tmp", target, (long)getpid());
     FILE *file = fopen(temporary, "wbx");
     bool created = file != NULL;
-    if (write_and_close(file, words) && rename(temporary, target) == 0)
+    bool has_mode = !created || !exists || chmod(temporary, status.st_mode & ~S_IFMT) == 0;
+    if (write_and_close(file, words) && has_mode && rename(temporary, target) == 0)
         return true;
     report(path, strerror(errno));
     if (created)
@@ -93,6 +95,12 @@ static bool lower_file(const char *input, const char *output, bool validate)
     if (done && lowered.lost_debug_info)
         report(input, "note: left out the debug information, which is not valid SPIR-V; "
                       "--no-validate keeps it");
+    if (done && lowered.lost_exports)
+        report(input,
+               text_of("note: left out %zu exported function%s that no kernel calls and that "
+                       "cannot be lowered",
+                       lowered.lost_exports, lowered.lost_exports > 1 ? "s" : "")
+                   .text);
     module_close(&module);
     free(lowered.words.data);
     free(words.data);

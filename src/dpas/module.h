@@ -1,7 +1,7 @@
 /* Reading and writing SPIR-V words. Only the few instructions that matter to the lowering are
  * interpreted, so a module may hold others that are newer than this program. */
-#ifndef ZEFILL_CLI_DPAS_MODULE_H
-#define ZEFILL_CLI_DPAS_MODULE_H
+#ifndef ZEFILL_DPAS_MODULE_H
+#define ZEFILL_DPAS_MODULE_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -9,6 +9,8 @@
 
 #define SPV_ENABLE_UTILITY_CODE
 #include <spirv/unified1/spirv.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 enum { HEADER_VERSION = 1, HEADER_BOUND = 3, HEADER_WORDS = 5 };
 
@@ -41,6 +43,16 @@ uint32_t result_id(inst_t inst);
 /* Whether `inst` gives its operand 1 a linkage name, which is then its string operand 3. */
 bool is_linkage(inst_t inst);
 bool is_import(inst_t inst);
+
+typedef struct {
+    char text[128];
+} name_t;
+
+/* The name that `linkage` gives, without the parameter types of an overloaded function. */
+name_t linkage_name(inst_t linkage);
+
+/* In `pattern`, ? stands for one character and * for any number of them. */
+bool name_matches(const char *name, const char *pattern);
 
 static inline uint32_t opcode(inst_t inst)
 {
