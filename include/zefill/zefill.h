@@ -109,8 +109,9 @@ typedef struct {
     uint64_t reserved[8]; /* must be 0 */
 } zefill_layout_t;
 
-/* The dense layout of a oneDNN tag, canonical ("aBcd16b") or alias ("nChw16c"). `dims` are in
- * logical order whatever the tag. On failure `*out` is unchanged. */
+/* The dense layout of a tag of oneDNN ("aBcd16b", "nChw16c", "aBx16b") or a format name of OpenVINO
+ * ("bfyx", "b_fs_yx_fsv16"). `dims` are in logical order whatever the tag. On failure `*out` is
+ * unchanged. */
 ze_result_t zefill_layout_from_tag(zefill_layout_t *out, zefill_dtype_t dtype, int ndims,
                                    const int64_t *dims, const char *tag);
 
@@ -143,6 +144,17 @@ bool zefill_layout_has_padding(const zefill_layout_t *layout);
 
 /* The size of all padding elements together, rounded up to a byte. 0 for an invalid layout. */
 size_t zefill_layout_padding_bytes(const zefill_layout_t *layout);
+
+/* The product of the inner blocks of dimension `dim`: 1 if it has none. 0 for an invalid layout, or
+ * for a dimension that the layout lacks. */
+int64_t zefill_layout_block(const zefill_layout_t *layout, int dim);
+
+enum { ZEFILL_PADDING = -1, ZEFILL_GAP = -2 };
+
+/* Tells what lies in the `count` elements of memory that start `offset` elements from `ptr`. Each
+ * of `out` becomes ZEFILL_PADDING, ZEFILL_GAP, or the data's row-major index within `dims`. */
+ze_result_t zefill_layout_locate(const zefill_layout_t *layout, int64_t offset, size_t count,
+                                 int64_t *out);
 
 /* ---- Handles ---- */
 

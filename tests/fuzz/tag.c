@@ -17,19 +17,25 @@ static void require_dense(const zefill_layout_t *layout, const int64_t *dims, co
     }
     REQUIRE(zefill_layout_bytes(layout) == (bits + 7) / 8);
 
-    /* No part of the tag was dropped. */
-    int letters = 0;
-    for (; *tag; tag++) {
-        REQUIRE(isalnum((unsigned char)*tag));
-        letters += isalpha((unsigned char)*tag) != 0;
+    /* No part of the tag was dropped: each number in it is a block. */
+    int blocks = 0;
+    for (char *end; *tag;) {
+        REQUIRE(isalnum((unsigned char)*tag) || *tag == '_');
+        if (!isdigit((unsigned char)*tag)) {
+            tag++;
+            continue;
+        }
+        REQUIRE(blocks < layout->inner_nblks &&
+                strtoll(tag, &end, 10) == layout->inner_blks[blocks++]);
+        tag = end;
     }
-    REQUIRE(letters == layout->ndims + layout->inner_nblks);
+    REQUIRE(blocks == layout->inner_nblks);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     input_t input = {data, size};
-    zefill_dtype_t dtype = take_byte(&input) % 18;
+    zefill_dtype_t dtype = take_byte(&input) % (ZEFILL_U64 + 2);
     int ndims = take_byte(&input) % 15 - 1;
     int64_t dims[ZEFILL_MAX_DIMS] = {0};
     for (int d = 0; d < ndims && d < ZEFILL_MAX_DIMS; d++)

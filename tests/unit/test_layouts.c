@@ -1,4 +1,6 @@
 /* Validation, sizes and views. */
+#include <stdlib.h>
+
 #include "layouts.h"
 #include "reference.h"
 #include "unit.h"
@@ -10,43 +12,61 @@ static zefill_layout_t image(void)
     return tagged(ZEFILL_F32, "nChw16c", DIMS(2, 40, 4, 4));
 }
 
-TEST(each_bad_field_is_named)
+static void assert_invalid(const zefill_layout_t *bad, ze_result_t error, const char *cause)
 {
+    int64_t element = 7;
+    assert_int_equal(zefill_layout_bytes(bad), 0);
+    assert_int_equal(zefill_layout_bytes_below(bad), 0);
+    assert_int_equal(zefill_layout_padding_bytes(bad), 0);
+    assert_int_equal(zefill_layout_block(bad, 0), 0);
+    assert_false(zefill_layout_has_padding(bad));
+    check_result(zefill_layout_check(bad, SIZE_MAX), error, cause, __FILE__, __LINE__);
+    check_result(zefill_layout_locate(bad, 0, 1, &element), error, cause, __FILE__, __LINE__);
+    check_result(zefill_zero_pad(TARGET(MEMORY), bad, NO_EVENTS), error, cause, __FILE__, __LINE__);
+    assert_int_equal(element, 7);
+}
+
 #define REFUSE(field, value, error, cause)                                                         \
     do {                                                                                           \
         zefill_layout_t bad = image();                                                             \
         bad.field = value;                                                                         \
-        assert_int_equal(zefill_layout_bytes(&bad), 0);                                            \
-        assert_int_equal(zefill_layout_padding_bytes(&bad), 0);                                    \
-        assert_false(zefill_layout_has_padding(&bad));                                             \
-        assert_refused(zefill_layout_check(&bad, SIZE_MAX), error, cause);                         \
-        assert_refused(zefill_zero_pad(TARGET(MEMORY), &bad, NO_EVENTS), error, cause);            \
+        assert_invalid(&bad, ZE_RESULT_ERROR_##error, cause);                                      \
     } while (0)
+
+TEST(each_bad_field_is_named)
+{
     assert_ok(rig_open(&rig, NULL));
     REFUSE(dtype, 0, INVALID_ENUMERATION, "dtype is 0");
     REFUSE(ndims, 0, INVALID_ARGUMENT, "ndims is 0");
     REFUSE(ndims, 13, INVALID_ARGUMENT, "ndims is 13");
     REFUSE(dims[2], -4, INVALID_ARGUMENT, "dims[2] is negative: -4");
     REFUSE(padded_dims[1], 39, INVALID_ARGUMENT, "padded_dims[1] is 39");
-    REFUSE(offset0, -1, INVALID_ARGUMENT, "offset0 is negative: -1");
+    REFUSE(padded_offsets[1], -1, INVALID_ARGUMENT, "padded_offsets[1] is -1");
+    REFUSE(padded_offsets[1], 9, INVALID_ARGUMENT, "padded_offsets[1] is 9");
+    REFUSE(block_offsets[1], -1, INVALID_ARGUMENT, "block_offsets[1] is -1");
+    REFUSE(block_offsets[1], 16, INVALID_ARGUMENT, "block_offsets[1] is 16");
+    REFUSE(block_offsets[2], 1, INVALID_ARGUMENT, "block_offsets[2] is 1");
+    REFUSE(reserved[7], 1, INVALID_ARGUMENT, "reserved");
     REFUSE(inner_nblks, -1, INVALID_ARGUMENT, "inner_nblks is -1");
     REFUSE(inner_nblks, 13, INVALID_ARGUMENT, "inner_nblks is 13");
     REFUSE(inner_blks[0], 0, INVALID_ARGUMENT, "inner_blks[0] is 0");
     REFUSE(inner_idxs[0], -1, INVALID_ARGUMENT, "inner_idxs[0] is -1");
     REFUSE(inner_idxs[0], 4, INVALID_ARGUMENT, "inner_idxs[0] is 4");
-    REFUSE(strides[0], -768, INVALID_ARGUMENT, "strides[0] is negative: -768");
-    REFUSE(strides[0], 767, INVALID_ARGUMENT, "strides[0] is 767");
-    REFUSE(strides[3], 15, INVALID_ARGUMENT, "strides[3] is 15");
-    REFUSE(strides[2], 0, INVALID_ARGUMENT, "do not nest");
-    REFUSE(strides[2], 16, INVALID_ARGUMENT, "do not nest");
-    REFUSE(padded_dims[3], 5, INVALID_ARGUMENT, "do not nest");
+    REFUSE(strides[0], 767, INVALID_ARGUMENT, "elements overlap");
+    REFUSE(strides[0], -767, INVALID_ARGUMENT, "strides[0]");
+    REFUSE(strides[3], 15, INVALID_ARGUMENT, "strides[3]");
+    REFUSE(strides[2], 0, INVALID_ARGUMENT, "strides[2]");
+    REFUSE(strides[2], 16, INVALID_ARGUMENT, "elements overlap");
+    REFUSE(padded_dims[3], 5, INVALID_ARGUMENT, "elements overlap");
+    REFUSE(block_offsets[1], 1, INVALID_ARGUMENT, "elements overlap");
     REFUSE(strides[0], INT64_MAX, INVALID_SIZE, "overflows");
+    REFUSE(strides[0], INT64_MIN, INVALID_SIZE, "overflows");
     REFUSE(padded_dims[0], INT64_MAX, INVALID_SIZE, "overflows");
     REFUSE(inner_blks[0], INT64_MAX, INVALID_SIZE, "inner_blks");
     REFUSE(offset0, INT64_MAX, INVALID_SIZE, "offset0");
+    REFUSE(offset0, INT64_MIN, INVALID_SIZE, "offset0");
     REFUSE(offset0, 1LL << 62, INVALID_SIZE, "offset0");
-    assert_refused(zefill_layout_check(NULL, SIZE_MAX), INVALID_NULL_POINTER, "layout");
-    assert_int_equal(zefill_layout_bytes(NULL), 0);
+    assert_invalid(NULL, ZE_RESULT_ERROR_INVALID_NULL_POINTER, "layout");
 }
 
 TEST(the_stride_of_an_outer_extent_of_one_is_ignored)
@@ -72,20 +92,117 @@ TEST(sizes_match_a_walk_over_the_elements)
     prng_t prng = {2};
     for (int i = 0; i < 3000; i++) {
         zefill_layout_t layout = any_layout(&prng, ELEMENTS);
-        size_t bits = reference_bits(layout.dtype), padding = 0, end = 0;
+        int64_t bits = reference_bits(layout.dtype), padding = 0, start = 0, end = 0;
         for (element_t e = element_first(&layout); !e.done; element_next(&layout, &e)) {
             padding += !e.is_data;
-            end = (size_t)e.offset < end ? end : (size_t)e.offset + 1;
+            start = e.offset < start ? e.offset : start;
+            end = e.offset < end ? end : e.offset + 1;
         }
-        size_t bytes = (end * bits + 7) / 8;
+        size_t bytes = (size_t)(end * bits + 7) / 8, below = (size_t)(-start * bits + 7) / 8;
         assert_int_equal(zefill_layout_bytes(&layout), bytes);
+        assert_int_equal(zefill_layout_bytes_below(&layout), below);
+        assert_int_equal(reference_bytes(&layout), bytes);
+        assert_int_equal(reference_bytes_below(&layout), below);
         assert_int_equal(zefill_layout_padding_bytes(&layout), (padding * bits + 7) / 8);
         assert_int_equal(zefill_layout_has_padding(&layout), padding != 0);
-        assert_ok(zefill_layout_check(&layout, bytes));
-        assert_refused(zefill_layout_check(&layout, bytes - 1), INVALID_SIZE, "capacity_bytes");
+        if (below) {
+            assert_refused(zefill_layout_check(&layout, bytes), INVALID_SIZE, "below its pointer");
+        } else {
+            assert_ok(zefill_layout_check(&layout, bytes));
+            assert_refused(zefill_layout_check(&layout, bytes - 1), INVALID_SIZE, "capacity_bytes");
+        }
     }
 }
 
+TEST(any_window_of_memory_is_located)
+{
+    prng_t prng = {5};
+    for (int i = 0; i < 2000; i++) {
+        zefill_layout_t layout = any_layout(&prng, i % 2 ? 64 : ELEMENTS);
+        int64_t expected[256], actual[COUNT_OF(expected) + 1];
+        int64_t count = prng_range(&prng, 0, COUNT_OF(expected)), index[ZEFILL_MAX_DIMS];
+        for (int d = 0; d < layout.ndims; d++) {
+            index[d] = prng_range(&prng, 0, layout.padded_dims[d] - 1);
+            assert_int_equal(zefill_layout_block(&layout, d), block_of(&layout, d));
+        }
+        int64_t first = reference_offset(&layout, index) - prng_range(&prng, -1, count);
+        for (int64_t at = 0; at < count; at++)
+            expected[at] = ZEFILL_GAP;
+        for (element_t e = element_first(&layout); !e.done; element_next(&layout, &e))
+            if (e.offset >= first && e.offset < first + count)
+                expected[e.offset - first] = e.is_data ? e.logical : ZEFILL_PADDING;
+        actual[count] = INT64_MIN;
+        assert_ok(zefill_layout_locate(&layout, first, (size_t)count, actual));
+        if (memcmp(actual, expected, (size_t)count * sizeof *actual) != 0 ||
+            actual[count] != INT64_MIN)
+            fail_msg("%s", layout_text(&layout));
+    }
+    zefill_layout_t layout = image();
+    int64_t element;
+    assert_int_equal(zefill_layout_block(&layout, 4), 0);
+    assert_int_equal(zefill_layout_block(&layout, -1), 0);
+    assert_refused(zefill_layout_locate(&layout, INT64_MIN, 1, &element), INVALID_ARGUMENT,
+                   "offset");
+    assert_refused(zefill_layout_locate(&layout, 0, 1, NULL), INVALID_NULL_POINTER, "out");
+}
+
+static bool elements_overlap(const zefill_layout_t *layout)
+{
+    bool taken[2 * ELEMENTS] = {0};
+    for (element_t e = element_first(layout); !e.done; element_next(layout, &e)) {
+        assert_in_range(ELEMENTS + e.offset, 0, COUNT_OF(taken) - 1);
+        if (taken[ELEMENTS + e.offset])
+            return true;
+        taken[ELEMENTS + e.offset] = true;
+    }
+    return false;
+}
+
+/* Returns whether the layout is valid. */
+static bool assert_valid_unless_it_overlaps(const zefill_layout_t *layout)
+{
+    bool is_valid = zefill_layout_check(layout, SIZE_MAX) == ZE_RESULT_SUCCESS;
+    if (is_valid == elements_overlap(layout))
+        fail_msg("%s: %s", is_valid ? "accepted" : "refused", layout_text(layout));
+    return is_valid;
+}
+
+/* Every layout of three dimensions with sizes of 1 to 4 and strides of -7 to 7. */
+TEST(a_small_layout_is_valid_exactly_when_no_elements_overlap)
+{
+    enum { MAX_SIZE = 4, MAX_STRIDE = 7, CHOICES = MAX_SIZE * (2 * MAX_STRIDE + 1) };
+    for (int number = 0; number < CHOICES * CHOICES * CHOICES; number++) {
+        zefill_layout_t layout = {.dtype = ZEFILL_U8, .ndims = 3};
+        for (int d = 0, rest = number; d < layout.ndims; d++, rest /= CHOICES) {
+            layout.dims[d] = layout.padded_dims[d] = rest % CHOICES % MAX_SIZE + 1;
+            layout.strides[d] = rest % CHOICES / MAX_SIZE - MAX_STRIDE;
+        }
+        assert_valid_unless_it_overlaps(&layout);
+    }
+}
+
+TEST(so_is_a_layout_of_whole_blocks_with_any_strides)
+{
+    prng_t prng = {6};
+    int accepted = 0;
+    for (int i = 0; i < 40000; i++) {
+        zefill_layout_t layout = {.dtype = ZEFILL_U8, .ndims = (int)prng_range(&prng, 1, 5)};
+        layout.inner_nblks = (int)prng_range(&prng, 0, 2);
+        for (int b = 0; b < layout.inner_nblks; b++) {
+            layout.inner_blks[b] = prng_range(&prng, 2, 3);
+            layout.inner_idxs[b] = (int)prng_range(&prng, 0, layout.ndims - 1);
+        }
+        for (int d = 0; d < layout.ndims; d++) {
+            layout.dims[d] = 1;
+            layout.padded_dims[d] = prng_range(&prng, 1, 4) * block_of(&layout, d);
+            layout.strides[d] = prng_range(&prng, -100, 100);
+        }
+        accepted += assert_valid_unless_it_overlaps(&layout);
+    }
+    assert_in_range(accepted, 4000, 36000);
+}
+
+/* Where a dimension starts or ends inside a block, the whole block must be free. */
 TEST(no_accepted_layout_puts_two_elements_in_one_place)
 {
     prng_t prng = {3};
@@ -93,24 +210,37 @@ TEST(no_accepted_layout_puts_two_elements_in_one_place)
     for (int i = 0; i < 10000; i++) {
         zefill_layout_t layout = any_layout(&prng, 256);
         int d = (int)prng_range(&prng, 0, layout.ndims - 1);
+        int64_t stride = llabs(layout.strides[d]);
         if (prng_one_in(&prng, 2))
-            layout.strides[d] = prng_range(&prng, 0, layout.strides[d]);
+            layout.strides[d] = prng_range(&prng, -stride, stride);
         else
             layout.padded_dims[d]++;
-        if (zefill_layout_check(&layout, SIZE_MAX) != ZE_RESULT_SUCCESS) {
+        if (zefill_layout_check(&layout, SIZE_MAX) != ZE_RESULT_SUCCESS)
             refused++;
-            continue;
-        }
-        accepted++;
-        bool taken[ELEMENTS] = {0};
-        for (element_t e = element_first(&layout); !e.done; element_next(&layout, &e)) {
-            assert_in_range(e.offset, 0, ELEMENTS - 1);
-            if (taken[e.offset])
-                fail_msg("%s", layout_text(&layout));
-            taken[e.offset] = true;
-        }
+        else
+            accepted += assert_valid_unless_it_overlaps(&layout);
     }
     assert_true(accepted > 1000 && refused > 1000);
+}
+
+TEST(a_border_lies_around_the_data)
+{
+    zefill_layout_t layout;
+    assert_ok(zefill_layout_with_border(&layout, ZEFILL_F16, 4, DIMS(1, 19, 5, 5), "b_fs_yx_fsv16",
+                                        DIMS(0, 14, 1, 2), DIMS(0, 0, 3)));
+    assert_memory_equal(layout.dims, DIMS(1, 19, 5, 5), sizeof layout.dims);
+    assert_memory_equal(layout.padded_offsets, DIMS(0, 14, 1, 2), sizeof layout.dims);
+    assert_memory_equal(layout.padded_dims, DIMS(1, 48, 9, 7), sizeof layout.dims);
+    assert_memory_equal(layout.strides, DIMS(3024, 1008, 112, 16), sizeof layout.dims);
+
+    assert_ok(zefill_layout_with_border(&layout, ZEFILL_U8, 2, DIMS(2, 3), "ab", NULL, NULL));
+    assert_false(zefill_layout_has_padding(&layout));
+    assert_refused(zefill_layout_with_border(&layout, ZEFILL_U8, 1, DIMS(2), "a", DIMS(-1), NULL),
+                   INVALID_ARGUMENT, "before[0] is -1");
+    assert_refused(
+        zefill_layout_with_border(&layout, ZEFILL_U8, 1, DIMS(2), "a", NULL, DIMS(INT64_MAX)),
+        INVALID_ARGUMENT, "after[0]");
+    assert_int_equal(layout.ndims, 2);
 }
 
 TEST(a_view_inherits_padding_only_at_the_edge)
@@ -129,45 +259,37 @@ TEST(a_view_inherits_padding_only_at_the_edge)
     assert_int_equal(parent.padded_dims[1], 12);
 }
 
-TEST(a_views_elements_are_its_parents)
+/* The parent is cut in two along one dimension, at any index. */
+TEST(two_views_share_out_their_parent)
 {
     prng_t prng = {4};
-    int accepted = 0;
-    for (int i = 0; i < 5000; i++) {
+    for (int i = 0; i < 3000; i++) {
         zefill_layout_t parent = any_layout(&prng, ELEMENTS), view;
-        int64_t origin[ZEFILL_MAX_DIMS] = {0}, dims[ZEFILL_MAX_DIMS] = {0};
-        bool on_blocks = true;
-        for (int d = 0; d < parent.ndims; d++) {
-            origin[d] = prng_one_in(&prng, 2) ? 0 : prng_range(&prng, 0, parent.dims[d] - 1);
-            dims[d] = prng_range(&prng, 1, parent.dims[d] - origin[d]);
-            on_blocks &= origin[d] % block_of(&parent, d) == 0;
+        int cut = (int)prng_range(&prng, 0, parent.ndims - 1);
+        int64_t origin[ZEFILL_MAX_DIMS] = {0}, dims[ZEFILL_MAX_DIMS];
+        memcpy(dims, parent.dims, sizeof dims);
+        dims[cut] = prng_range(&prng, 1, parent.dims[cut]);
+
+        uint8_t whole[2 * ELEMENTS] = {0}, parts[2 * ELEMENTS] = {0};
+        for (element_t e = element_first(&parent); !e.done; element_next(&parent, &e))
+            whole[ELEMENTS + e.offset] = e.is_data ? 'd' : 'p';
+        for (int part = 0; part < 2; part++) {
+            assert_ok(zefill_layout_view(&view, &parent, origin, dims));
+            assert_ok(zefill_layout_check(&view, SIZE_MAX));
+            for (element_t e = element_first(&view); !e.done; element_next(&view, &e))
+                parts[ELEMENTS + e.offset] += e.is_data ? 'd' : 'p';
+            origin[cut] = dims[cut];
+            dims[cut] = parent.dims[cut] - dims[cut];
         }
-        if (zefill_layout_view(&view, &parent, origin, dims) != ZE_RESULT_SUCCESS) {
-            assert_false(on_blocks);
-            continue;
-        }
-        accepted += !on_blocks;
-        assert_ok(zefill_layout_check(&view, reference_bytes(&parent)));
-        for (element_t e = element_first(&view); !e.done; element_next(&view, &e)) {
-            int64_t index[ZEFILL_MAX_DIMS] = {0};
-            bool is_data = true;
-            for (int d = 0; d < parent.ndims; d++) {
-                index[d] = origin[d] + e.index[d];
-                is_data &= index[d] < parent.dims[d];
-                assert_true(index[d] < parent.padded_dims[d]);
-            }
-            assert_int_equal(e.offset, reference_offset(&parent, index));
-            assert_int_equal(e.is_data, is_data);
-        }
+        if (memcmp(parts, whole, sizeof whole) != 0)
+            fail_msg("cut along %d in %s", cut, layout_text(&parent));
     }
-    assert_true(accepted > 100);
 }
 
 TEST(a_bad_view_is_refused_and_the_output_is_kept)
 {
     zefill_layout_t parent = image(), out = {.ndims = -1};
 #define VIEW(origin, dims) zefill_layout_view(&out, &parent, origin, dims)
-    assert_refused(VIEW(DIMS(0, 8), DIMS(2, 16, 4, 4)), INVALID_ARGUMENT, "inside a block of 16");
     assert_refused(VIEW(DIMS(0, 32), DIMS(2, 9, 4, 4)), INVALID_ARGUMENT, "parent's size of 40");
     assert_refused(VIEW(DIMS(-1), DIMS(1, 1, 1, 1)), INVALID_ARGUMENT, "origin[0] is -1");
     assert_refused(VIEW(DIMS(0), DIMS(1, 1, -1, 1)), INVALID_ARGUMENT, "dims[2] is -1");
@@ -189,9 +311,13 @@ int main(void)
         UNIT(the_stride_of_an_outer_extent_of_one_is_ignored),
         UNIT(an_empty_layout_is_valid_and_has_nothing),
         UNIT(sizes_match_a_walk_over_the_elements),
+        UNIT(any_window_of_memory_is_located),
+        UNIT(a_small_layout_is_valid_exactly_when_no_elements_overlap),
+        UNIT(so_is_a_layout_of_whole_blocks_with_any_strides),
+        UNIT(a_border_lies_around_the_data),
         UNIT(no_accepted_layout_puts_two_elements_in_one_place),
         UNIT(a_view_inherits_padding_only_at_the_edge),
-        UNIT(a_views_elements_are_its_parents),
+        UNIT(two_views_share_out_their_parent),
         UNIT(a_bad_view_is_refused_and_the_output_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

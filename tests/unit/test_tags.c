@@ -1,10 +1,15 @@
 /* Layouts from tags. The conformance suite compares every tag with oneDNN itself. */
+#include <string.h>
+
+#include "reference.h"
 #include "unit.h"
 
+/* The tensor has as many dimensions as `canonical` names. */
 static void expect_same(const char *tag, const char *canonical)
 {
-    const int64_t *dims = DIMS(3, 50, 21, 7, 5, 2);
-    zefill_layout_t a = tagged(ZEFILL_F16, tag, dims), b = tagged(ZEFILL_F16, canonical, dims);
+    const int64_t *dims = DIMS(3, 50, 21, 7, 5, 2, 3, 2, 2, 3, 2, 2);
+    zefill_layout_t a, b = tagged(ZEFILL_F16, canonical, dims);
+    assert_ok(zefill_layout_from_tag(&a, ZEFILL_F16, b.ndims, dims, tag));
     assert_int_equal(a.inner_nblks, b.inner_nblks);
     assert_memory_equal(a.padded_dims, b.padded_dims, sizeof a.padded_dims);
     assert_memory_equal(a.strides, b.strides, sizeof a.strides);
@@ -71,6 +76,78 @@ TEST(aliases_mean_what_they_mean_in_onednn)
         expect_same(pairs[i][0], pairs[i][1]);
 }
 
+TEST(an_x_stands_for_the_dimensions_that_are_not_named)
+{
+    static const char *const pairs[][2] = {
+        {"abx", "a"},
+        {"abx", "ab"},
+        {"abx", "abcd"},
+        {"abx", "abcdefghijkl"},
+        {"axb", "a"},
+        {"axb", "acdeb"},
+        {"xba", "cdba"},
+        {"xcab", "cab"},
+        {"xcab", "decab"},
+        {"ax", "abc"},
+        {"aBx16b", "aB16b"},
+        {"aBx16b", "aBcde16b"},
+        {"aBCx4b4c", "aBCde4b4c"},
+        {"Axb16a", "Acdb16a"},
+        {"nxc", "acdb"},
+        {"nCx8c", "aBcde8b"},
+        {"ncx", "ab"},
+        {"xio", "cba"},
+        {"gOIx4i4o", "aBCde4c4b"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        expect_same(pairs[i][0], pairs[i][1]);
+}
+
+TEST(openvinos_names_follow_its_grammar)
+{
+    static const char *const pairs[][2] = {
+        {"bfyx", "abcd"},
+        {"byxf", "acdb"},
+        {"yxfb", "cdba"},
+        {"fyxb", "bcda"},
+        {"bxfy", "adbc"},
+        {"bzyxf", "acdeb"},
+        {"bfvuwzyx", "abcdefgh"},
+        {"yxio", "cdba"},
+        {"gyxio", "adecb"},
+        {"b_fs_yx_fsv16", "aBcd16b"},
+        {"B_FS_ZYX_FSV32", "aBcde32b"},
+        {"fs_b_yx_fsv32", "Bacd32b"},
+        {"bs_f_bsv16", "Ab16a"},
+        {"bs_fs_fsv8_bsv16", "AB8b16a"},
+        {"bs_fs_yx_bsv16_fsv16", "ABcd16a16b"},
+        {"os_is_yx_isv16_osv16", "ABcd16b16a"},
+        {"is_os_zyx_isv16_osv16", "BAcde16b16a"},
+        {"os_iyx_osv32", "Abcd32a"},
+        {"os_zyxi_osv16", "Acdeb16a"},
+        {"o_is_yx_isv4", "aBcd4b"},
+        {"os_is_yx_osa4_isa8_osv8_isv4", "ABcd4a8b8a4b"},
+        {"g_os_is_yx_isv8_osv16_isv2", "aBCde8c16b2c"},
+        {"gs_oizyx_gsv16", "Abcdef16a"},
+        {"g_os_zyx_is_osv32_isv4", "aBdefC32b4c"},
+        /* OpenVINO has no such format today. */
+        {"b_f_ys_x_ysv3", "abCd3c"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        expect_same(pairs[i][0], pairs[i][1]);
+}
+
+/* In os_is_yx_isv16_osv16 the output channel runs fastest. */
+TEST(an_element_lies_where_openvino_reads_it)
+{
+    zefill_layout_t layout;
+    assert_ok(
+        zefill_layout_from_tag(&layout, ZEFILL_F16, 4, DIMS(40, 19, 3, 5), "os_is_yx_isv16_osv16"));
+    int64_t block = ((33 / 16 * 2 + 18 / 16) * 3 + 2) * 5 + 4;
+    assert_int_equal(reference_offset(&layout, DIMS(33, 18, 2, 4)),
+                     block * 256 + 18 % 16 * 16 + 33 % 16);
+}
+
 TEST(a_malformed_tag_is_refused_with_its_cause)
 {
     static const char *const cases[][2] = {
@@ -93,6 +170,28 @@ TEST(a_malformed_tag_is_refused_with_its_cause)
         {"aBcd4294967312b", "expected a block size"},
         {"aBcd99999999999999999999999b", "expected a block size"},
         {"aBcd2b2b2b2b2b2b2b2b2b2b2b2b2b", "more than 12 inner blocks"},
+        {"abxx", "ambiguous: only one x"},
+        {"abX16x", "ambiguous: x stands for several"},
+        {"acx", "each dimension once"},
+        {"abcdEx4e", "5 dimensions, but ndims is 4"},
+        {"any", "leaves the choice"},
+        {"undef", "no layout at all"},
+        {"bfzyx", "5 dimensions, but ndims is 4"},
+        {"b_fs_yx", "ambiguous: fs needs the size of its block"},
+        {"b_fs_yx_fsv", "\"fsv\" is ambiguous without its size"},
+        {"b_f_yx_fsv16", "must be written fs"},
+        {"b_fs_yx_fsv0", "expected a block size"},
+        {"b_fs_fsv16_yx", "at \"yx\", expected a block"},
+        {"b_fs_yx_fsv16_", "expected a block"},
+        {"b_fs_yx_32fp", "at \"32fp\""},
+        {"b_fs_yx_fsv16_osv2", "letters bfyx"},
+        {"b_os_yx_osv16", "each dimension once"},
+        {"i_yxs_os_yxsv2_osv16", "\"yxs\" takes several dimensions as one"},
+        {"os_iyx_osv32__ai32", "pads a dimension"},
+        {"os_is_yx_osv32_isv4_swizzled_by_2", "shuffles"},
+        {"winograd_2x3_s1_data", "transformed values"},
+        {"image_2d_rgba", "an image"},
+        {"nv12", "two planes"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         zefill_layout_t out = {.ndims = -1};
@@ -110,6 +209,9 @@ TEST(bad_arguments_are_refused_and_the_output_is_kept)
     assert_refused(FROM_TAG(0, DIMS(1), "a"), INVALID_ARGUMENT, "ndims is 0");
     assert_refused(FROM_TAG(13, DIMS(1), "a"), INVALID_ARGUMENT, "ndims is 13");
     assert_refused(FROM_TAG(2, DIMS(1, -5), "ab"), INVALID_ARGUMENT, "dims[1] is negative: -5");
+    char endless[1000] = "";
+    memset(endless, 'a', sizeof endless - 1);
+    assert_refused(FROM_TAG(1, DIMS(1), endless), INVALID_ARGUMENT, "longer than 255");
     assert_refused(FROM_TAG(1, NULL, "a"), INVALID_NULL_POINTER, "dims");
     assert_refused(FROM_TAG(1, DIMS(1), NULL), INVALID_NULL_POINTER, "tag");
     assert_refused(FROM_TAG(1, DIMS(INT64_MAX), "A16a"), INVALID_SIZE, "overflows");
@@ -127,6 +229,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(a_tag_gives_a_dense_layout),
         UNIT(aliases_mean_what_they_mean_in_onednn),
+        UNIT(an_x_stands_for_the_dimensions_that_are_not_named),
+        UNIT(openvinos_names_follow_its_grammar),
+        UNIT(an_element_lies_where_openvino_reads_it),
         UNIT(a_malformed_tag_is_refused_with_its_cause),
         UNIT(bad_arguments_are_refused_and_the_output_is_kept),
     };

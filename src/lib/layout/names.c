@@ -1,0 +1,206 @@
+#include "layout/names.h"
+
+#include <string.h>
+
+#include "arithmetic.h"
+
+#define SMALL_LETTERS "abcdefghijklmnopqrstuvwxyz"
+#define LETTERS SMALL_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define DIGITS "0123456789"
+
+static const char canonical[] = "abcdefghijkl";
+
+/* The letters of an alias pick its logical order: first oneDNN's, then OpenVINO's. */
+static const char *const orders[] = {
+    "x",     "nc",     "ncw",     "nchw",     "ncdhw", "oi",    "oiw",   "oihw",   "oidhw", "goiw",
+    "goihw", "goidhw", "tn",      "tnc",      "ldnc",  "ldigo", "ldio",  "ldgo",   "bf",    "bfyx",
+    "bfzyx", "bfwzyx", "bfuwzyx", "bfvuwzyx", "oiyx",  "oizyx", "goiyx", "goizyx",
+};
+
+/* In oneDNN these aliases do not mean what they spell, and memory is laid out as oneDNN means. */
+static const char *const misnomers[][2] = {
+    {"OhwI24o", "Acdb24a"},
+    {"OhwI32o", "Acdb32a"},
+    {"gOhwI24o", "aBdec24b"},
+    {"gOhwI32o", "aBdec32b"},
+    {"gIOhw2i8o16i2o", "aBCde2c8b16c2b"},
+    {"gIOdhw2i8o16i2o", "aBCdef2c8b16c2b"},
+};
+
+/* A name that holds one of these words has no layout. */
+static const struct {
+    const char *word, *cause;
+} impossible[] = {
+    {"any", "it leaves the choice of a layout to the runtime; ask the runtime which it chose"},
+    {"undef", "it stands for no layout at all"},
+    {"custom", "it does not tell where elements lie; fill in a zefill_layout_t by hand"},
+    {"image", "it names an image, whose layout the driver keeps to itself"},
+    {"nv12", "it names two planes of an image, not one tensor"},
+    {"winograd", "it holds transformed values, which are not the tensor's elements"},
+    {"swizzled", "it shuffles the elements within a block, which a layout cannot express"},
+    {"__a", "its suffix pads a dimension by a rule of OpenVINO's own kernels, which the name does "
+            "not tell"},
+};
+
+static bool has_letters(const char *tag, int count, const char *order)
+{
+    for (int d = 0; d < count; d++)
+        if (find_letter(tag, count, order[d]) < 0)
+            return false;
+    return true;
+}
+
+static const char *find_order(const char *tag, int count)
+{
+    if (count >= 1 && count <= ZEFILL_MAX_DIMS && has_letters(tag, count, canonical))
+        return canonical;
+    for (size_t i = 0; i < COUNT_OF(orders); i++)
+        if (strlen(orders[i]) == (size_t)count && has_letters(tag, count, orders[i]))
+            return orders[i];
+    return NULL;
+}
+
+static void append(char *text, const char *more, int length)
+{
+    text += strlen(text);
+    for (; length > 0 && *more; length--)
+        *text++ = *more++;
+    *text = '\0';
+}
+
+/* OpenVINO lists parts from the outermost in, with _ between them. "yx" is whole dimensions, "fs"
+ * is the slices of f, and "fsv16" or "fsa16" is a block of 16 along f. So b_fs_yx_fsv16 is spelt
+ * bFyx16f. The spelling is never longer than the name. */
+static ze_result_t spell_openvino(char *text, const char *tag)
+{
+    char name[MAX_TAG_LENGTH + 1] = "";
+    for (size_t i = 0; tag[i]; i++)
+        name[i] = lower(tag[i]);
+    bool has_block = false;
+    for (const char *part = name;; part++) {
+        int length = (int)strcspn(part, "_"), letters = (int)strspn(part, SMALL_LETTERS);
+        int digits = (int)strspn(part + letters, DIGITS);
+        const char *s = memchr(part + (letters > 0), 's', letters ? (size_t)letters - 1 : 0);
+        bool is_block = s && s + 2 == part + letters && (s[1] == 'v' || s[1] == 'a');
+        bool is_slices = s && s + 1 == part + letters;
+        if ((is_block || is_slices) && s != part + 1)
+            return BAD_TAG(tag,
+                           "\"%.*s\" takes several dimensions as one and cuts that into blocks, "
+                           "which a layout cannot express",
+                           length, part);
+        if (is_block && !digits && length == letters)
+            return BAD_TAG(tag, "\"%.*s\" is ambiguous without its size, as in %.*s16", length,
+                           part, length, part);
+        if (!letters || length != letters + (is_block ? digits : 0) || (has_block && !is_block))
+            return BAD_TAG(tag, "at \"%.16s\", expected %s", part,
+                           has_block ? "a block, such as fsv16"
+                                     : "dimensions (yx), slices (fs) or a block (fsv16)");
+        has_block = is_block;
+        if (is_block) {
+            append(text, part + letters, digits);
+            append(text, part, 1);
+        } else if (is_slices) {
+            append(text, &(char){(char)(*part - 'a' + 'A')}, 1);
+        } else {
+            append(text, part, letters);
+        }
+        part += length;
+        if (!*part)
+            return ZE_RESULT_SUCCESS;
+    }
+}
+
+/* Each dimension of an OpenVINO name has both slices and a block, or neither. */
+static ze_result_t check_slices(const char *text, const char *tag)
+{
+    size_t count = strspn(text, LETTERS);
+    for (size_t i = 0; i < count; i++) {
+        char letter = lower(text[i]);
+        if (is_capital(text[i]) && !strchr(text + count, letter))
+            return BAD_TAG(tag, "it is ambiguous: %cs needs the size of its block, as in %csv16",
+                           letter, letter);
+        if (!is_capital(text[i]) && strchr(text + count, letter))
+            return BAD_TAG(tag, "%c has a block, so it must be written %cs", letter, letter);
+    }
+    return ZE_RESULT_SUCCESS;
+}
+
+/* The letters that an x stands for beside the `count` letters of `named`, or NULL. There may be
+ * more of them than `ndims` has room for. */
+static const char *letters_of_x(const char *named, int count, int ndims)
+{
+    static const char *const leading[] = {"nc", "oi", "goi"}, spatial[] = "dhw";
+    if (find_order(named, count) == canonical)
+        return canonical + count;
+    for (size_t i = 0; i < COUNT_OF(leading); i++) {
+        int missing = ndims - count;
+        if (strlen(leading[i]) == (size_t)count && has_letters(named, count, leading[i]))
+            return spatial + 3 - (missing < 0 ? 0 : missing > 3 ? 3 : missing);
+    }
+    return NULL;
+}
+
+/* In oneDNN's tools an x stands for all the dimensions that the tag does not name, in their order.
+ * A tag such as abx also serves a tensor that lacks b. */
+static ze_result_t expand_x(char *text, const char *tag, int ndims)
+{
+    char named[MAX_TAG_LENGTH + 1] = "", pattern[MAX_TAG_LENGTH + 1];
+    int letters = (int)strspn(text, LETTERS), count = 0;
+    for (int i = 0; i < letters; i++)
+        if (lower(text[i]) != 'x')
+            named[count++] = text[i];
+    const char *rest = letters_of_x(named, count, ndims);
+    if (!rest || count == letters)
+        return ZE_RESULT_SUCCESS;
+    if (letters - count > 1)
+        return BAD_TAG(tag, "%s", "it is ambiguous: only one x can stand for the other dimensions");
+    if (strchr(text, 'X') || strchr(text + letters, 'x'))
+        return BAD_TAG(tag, "%s",
+                       "it is ambiguous: x stands for several dimensions, so it has no block");
+
+    bool is_canonical = find_order(named, count) == canonical;
+    memcpy(pattern, text, strlen(text) + 1);
+    *text = '\0';
+    for (int i = 0; pattern[i]; i++) {
+        bool is_absent = is_canonical && i < letters && pattern[i] >= 'a' + ndims;
+        if (pattern[i] == 'x')
+            append(text, rest, ndims - count);
+        else if (!is_absent)
+            append(text, &pattern[i], 1);
+    }
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zf_spell_tag(struct spelling *out, const char *tag, int ndims)
+{
+    if (strlen(tag) > MAX_TAG_LENGTH)
+        return BAD_TAG(tag, "it is longer than %d characters", MAX_TAG_LENGTH);
+    for (size_t i = 0; i < COUNT_OF(impossible); i++)
+        if (strstr(tag, impossible[i].word))
+            return BAD_TAG(tag, "%s", impossible[i].cause);
+
+    const char *meant = tag;
+    for (size_t i = 0; i < COUNT_OF(misnomers); i++)
+        if (strcmp(tag, misnomers[i][0]) == 0)
+            meant = misnomers[i][1];
+    out->text[0] = '\0';
+    if (strchr(tag, '_')) {
+        TRY(spell_openvino(out->text, tag));
+        TRY(check_slices(out->text, tag));
+    } else {
+        memcpy(out->text, meant, strlen(meant) + 1);
+        if (!find_order(out->text, (int)strspn(out->text, LETTERS)))
+            TRY(expand_x(out->text, tag, ndims));
+    }
+
+    int letters = (int)strspn(out->text, LETTERS);
+    out->order = find_order(out->text, letters);
+    if (!out->order)
+        return BAD_TAG(
+            tag, "%s",
+            "it must start with each dimension once, in letters from a (aBcd16b, abx) or "
+            "those of an alias (nChw16c, gOIhw16i16o, b_fs_yx_fsv16)");
+    if (letters != ndims)
+        return BAD_TAG(tag, "it has %d dimensions, but ndims is %d", letters, ndims);
+    return ZE_RESULT_SUCCESS;
+}
