@@ -13,8 +13,14 @@
 extern "C" {
 #endif
 
+#ifdef __GNUC__
+#define ZEFILL_LIKE_PRINTF __attribute__((format(printf, 1, 2)))
+#else
+#define ZEFILL_LIKE_PRINTF
+#endif
+
 /* Sets zefill_last_error() as printf would, and returns ZE_RESULT_ERROR_INVALID_ARGUMENT. */
-__attribute__((format(printf, 1, 2))) ze_result_t zefill_adapter_refuse(const char *format, ...);
+ZEFILL_LIKE_PRINTF ze_result_t zefill_adapter_refuse(const char *format, ...);
 
 /* Copies `layout` to `out` if it is valid. */
 static inline ze_result_t zefill_adapter_accept(zefill_layout_t *out, const zefill_layout_t *layout)

@@ -84,18 +84,16 @@ static inline bool zf_dnnl_read(struct zf_dnnl_fields *out, zefill_dnnl_desc_t d
            !dnnl_memory_desc_query(desc, dnnl_query_inner_idxs, &out->inner_idxs);
 }
 
-/* No query tells of an extra buffer. It shows as a size that the strides do not explain. */
+/* No query tells of an extra buffer. It shows as a size that the strides do not explain:
+ * without one, oneDNN's size is that of the inner block, or of the widest dimension's strides. */
 static inline bool zf_dnnl_has_extra(zefill_dnnl_desc_t desc, const zefill_layout_t *layout)
 {
     uint64_t span = 1;
-    for (int i = 0; i < layout->inner_nblks; i++)
-        span *= (uint64_t)layout->inner_blks[i];
+    for (int d = 0; d < layout->ndims; d++)
+        span *= (uint64_t)zefill_layout_block(layout, d);
     for (int d = 0; d < layout->ndims; d++) {
-        int64_t outer = layout->padded_dims[d];
-        for (int i = 0; i < layout->inner_nblks; i++)
-            if (layout->inner_idxs[i] == d)
-                outer = (outer + layout->inner_blks[i] - 1) / layout->inner_blks[i];
-        const uint64_t reach = (uint64_t)outer * (uint64_t)layout->strides[d];
+        const int64_t blocks = (layout->padded_dims[d] - 1) / zefill_layout_block(layout, d) + 1;
+        const uint64_t reach = (uint64_t)blocks * (uint64_t)layout->strides[d];
         span = reach > span ? reach : span;
     }
     const uint64_t nibbles = (uint64_t)zefill_dtype_bits(layout->dtype) / 4;
@@ -105,12 +103,12 @@ static inline bool zf_dnnl_has_extra(zefill_dnnl_desc_t desc, const zefill_layou
 #endif
 
 /* The layout of `desc`, for use with the memory's data handle as `ptr`. In C++, pass `&md.data`
- * with oneDNN 2 and `md.get()` with oneDNN 3.
+ * with oneDNN 2 and `md.get()` with oneDNN 3. A sub-memory view gives a view, and
+ * `padded_offsets` give padding before the data.
  *
  * Refused, with the cause in zefill_last_error() and `*out` unchanged: a format that is not blocked
- * (any, opaque, sparse), a type that zefill lacks, values left for run time, padding before the
- * data, and int8 weights followed by a compensation buffer, which a fill would leave stale.
- * Thread-safe. */
+ * (any, opaque, sparse), a type that zefill lacks, values left for run time, and int8 weights
+ * followed by a compensation buffer, which a fill would leave stale. Thread-safe. */
 static inline ze_result_t zefill_layout_from_dnnl(zefill_layout_t *out, zefill_dnnl_desc_t desc)
 {
     if (!out || !desc)
@@ -131,12 +129,9 @@ static inline ze_result_t zefill_layout_from_dnnl(zefill_layout_t *out, zefill_d
         if (md.dims[d] == DNNL_RUNTIME_DIM_VAL || md.strides[d] == DNNL_RUNTIME_DIM_VAL)
             return zefill_adapter_refuse(
                 "oneDNN: the size or stride of dimension %d is left for run time", d);
-        if (md.padded_offsets[d])
-            return zefill_adapter_refuse("oneDNN: padded_offsets[%d] is %" PRId64
-                                         ", but a layout has no padding before its data",
-                                         d, md.padded_offsets[d]);
         layout.dims[d] = md.dims[d];
         layout.padded_dims[d] = md.padded_dims[d];
+        layout.padded_offsets[d] = md.padded_offsets[d];
         layout.strides[d] = md.strides[d];
     }
     for (int i = 0; i < md.inner_nblks && i < ZEFILL_MAX_DIMS; i++) {

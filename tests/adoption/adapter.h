@@ -33,11 +33,12 @@
         assert_memory_equal(&out, &before, sizeof out);                                            \
     } while (0)
 
-/* Where an element lies, by the definition of a blocked layout. */
+/* Where a data element lies, by the definition of a blocked layout. */
 static inline int64_t offset_of(const zefill_layout_t *layout, const int64_t *index)
 {
-    int64_t rest[ZEFILL_MAX_DIMS], offset = layout->offset0, step = 1;
-    memcpy(rest, index, layout->ndims * sizeof *index);
+    int64_t rest[ZEFILL_MAX_DIMS] = {0}, offset = layout->offset0, step = 1;
+    for (int d = 0; d < layout->ndims; d++)
+        rest[d] = index[d] + layout->padded_offsets[d];
     for (int i = layout->inner_nblks - 1; i >= 0; i--) {
         offset += rest[layout->inner_idxs[i]] % layout->inner_blks[i] * step;
         rest[layout->inner_idxs[i]] /= layout->inner_blks[i];

@@ -74,14 +74,51 @@ static void lanes_are_a_last_dimension(void **state)
     refused(pairs, "0 lanes");
 }
 
+static void flipped_and_interleaved_strides(void **state)
+{
+    /* a.reshape(5, 24)[:, 10::-2], with `data` at its first element */
+    DLTensor flipped = {
+        .ndim = 2, .dtype = {kDLInt, 64, 1}, .shape = DIMS(5, 6), .strides = DIMS(24, -2)};
+    zefill_layout_t layout = adapted(flipped);
+    assert_int_equal(offset_of(&layout, DIMS(4, 5)), 86);
+    assert_int_equal(zefill_layout_bytes_below(&layout), 10 * 8);
+    assert_int_equal(zefill_layout_bytes(&layout), 97 * 8);
+    flipped.byte_offset = UINT64_C(10) * 8;
+    layout = adapted(flipped);
+    assert_int_equal(zefill_layout_bytes_below(&layout), 0);
+    flipped.byte_offset = -UINT64_C(8);
+    assert_int_equal(adapted(flipped).offset0, -1);
+
+    layout = adapted(f32_tensor(2, DIMS(3, 2), DIMS(2, 3)));
+    assert_int_equal(offset_of(&layout, DIMS(2, 1)), 7);
+}
+
+static void complex_numbers_are_pairs(void **state)
+{
+    DLTensor tensor = {.ndim = 2,
+                       .dtype = {kDLComplex, 128, 1},
+                       .shape = DIMS(2, 3),
+                       .strides = DIMS(-5, 1),
+                       .byte_offset = 80};
+    zefill_layout_t layout = adapted(tensor);
+    assert_int_equal(layout.dtype, ZEFILL_F64);
+    assert_memory_equal(layout.dims, DIMS(2, 3, 2), sizeof layout.dims);
+    assert_memory_equal(layout.strides, DIMS(-10, 2, 1), sizeof layout.strides);
+    assert_int_equal(layout.offset0, 10);
+
+    layout = adapted((DLTensor){.dtype = {kDLComplex, 64, 1}});
+    assert_int_equal(zefill_layout_bytes(&layout), 8);
+}
+
 /* The codes are those of DLPack 1.3. Every pair that is not listed is refused. */
 static void every_code_and_width(void **state)
 {
     static const char *const names[32][129] = {
-        [0] = {[4] = "s4", [8] = "s8", [32] = "s32", [64] = "s64"},
-        [1] = {[4] = "u4", [8] = "u8"},
+        [0] = {[4] = "s4", [8] = "s8", [16] = "s16", [32] = "s32", [64] = "s64"},
+        [1] = {[4] = "u4", [8] = "u8", [16] = "u16", [32] = "u32", [64] = "u64"},
         [2] = {[16] = "f16", [32] = "f32", [64] = "f64"},
         [4] = {[16] = "bf16"},
+        [5] = {[32] = "f16", [64] = "f32", [128] = "f64"},
         [6] = {[8] = "bool"},
         [10] = {[8] = "f8_e4m3"},
         [12] = {[8] = "f8_e5m2"},
@@ -101,9 +138,10 @@ static void every_code_and_width(void **state)
 
 static void what_a_layout_cannot_express(void **state)
 {
-    refused(f32_tensor(2, DIMS(2, 3), DIMS(-3, 1)), "strides[0] is negative: -3");
-    refused(f32_tensor(2, DIMS(2, 3), DIMS(0, 1)), "do not nest");
-    refused(f32_tensor(2, DIMS(4, 3), DIMS(2, 1)), "do not nest");
+    refused(f32_tensor(2, DIMS(2, 3), DIMS(-2, 1)), "overlap");
+    refused(f32_tensor(2, DIMS(4, 3), DIMS(2, 3)), "overlap");
+    refused(f32_tensor(2, DIMS(2, 3), DIMS(0, 1)), "overlap");
+    refused(f32_tensor(2, DIMS(4, 3), DIMS(2, 1)), "overlap");
 
     DLTensor tensor = f32_tensor(12, DIMS(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2), NULL);
     assert_int_equal(adapted(tensor).ndims, 12);
@@ -138,6 +176,8 @@ int main(void)
         cmocka_unit_test(a_scalar_is_one_element),
         cmocka_unit_test(unused_strides_are_ignored),
         cmocka_unit_test(lanes_are_a_last_dimension),
+        cmocka_unit_test(flipped_and_interleaved_strides),
+        cmocka_unit_test(complex_numbers_are_pairs),
         cmocka_unit_test(every_code_and_width),
         cmocka_unit_test(what_a_layout_cannot_express),
         cmocka_unit_test(damaged_tensors),

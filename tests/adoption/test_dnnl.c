@@ -96,6 +96,34 @@ static void blocks_strides_views_and_permutations(void **state)
     assert_finds_elements(desc, part);
 }
 
+static void a_sub_memory_has_padding_only_at_the_edge(void **state)
+{
+    dnnl_memory_desc_t parent = tagged(dnnl_f16, 4, DIMS(2, 40, 3, 3), dnnl_nChw16c), desc;
+    OK(MAKE(submemory)(&desc, GET(parent), DIMS(2, 16, 3, 3), DIMS(0, 16)));
+    zefill_layout_t layout = adapted(desc);
+    assert_false(zefill_layout_has_padding(&layout));
+    OK(MAKE(submemory)(&desc, GET(parent), DIMS(1, 8, 3, 3), DIMS(1, 32)));
+    layout = adapted(desc);
+    assert_int_equal(zefill_layout_padding_bytes(&layout), 8 * 3 * 3 * 2);
+    assert_int_equal(zefill_layout_bytes(&layout), 2 * 48 * 3 * 3 * 2);
+    FREE(parent);
+}
+
+/* Only oneDNN 2 lets a program write the field. */
+#if DNNL_VERSION_MAJOR < 3
+static void padding_before_the_data(void **state)
+{
+    const int64_t *dims = DIMS(1, 19, 2, 3);
+    dnnl_memory_desc_t desc = tagged(dnnl_f32, 4, DIMS(1, 32, 5, 4), dnnl_nChw16c);
+    memcpy(desc.dims, dims, sizeof desc.dims);
+    memcpy(desc.padded_offsets, DIMS(0, 2, 1, 1), sizeof desc.padded_offsets);
+    zefill_layout_t layout = adapted(desc);
+    assert_memory_equal(layout.padded_offsets, desc.padded_offsets, sizeof desc.padded_offsets);
+    assert_int_equal(zefill_layout_padding_bytes(&layout), (32 * 5 * 4 - 19 * 2 * 3) * 4);
+    assert_finds_elements(desc, dims);
+}
+#endif
+
 /* No format is taken for one with a compensation buffer, and each has oneDNN's size. */
 static void every_tag(void **state)
 {
@@ -148,12 +176,8 @@ static void what_a_layout_cannot_express(void **state)
     OK(MAKE_BY(strides)(&desc, 2, DIMS(3, 5), dnnl_f32, DIMS(DNNL_RUNTIME_DIM_VAL, 1)));
     refused(desc, "0 is left for run time");
     OK(MAKE_BY(strides)(&desc, 2, DIMS(3, 5), dnnl_f32, DIMS(0, 1)));
-    refused(desc, "do not nest");
-#if DNNL_VERSION_MAJOR < 3
-    desc = tagged(dnnl_f32, 4, DIMS(1, 3, 2, 2), dnnl_nChw16c);
-    desc.padded_offsets[1] = 2;
-    refused(desc, "padded_offsets[1] is 2");
-#else
+    refused(desc, "overlap");
+#if DNNL_VERSION_MAJOR >= 3
     OK(dnnl_memory_desc_create_with_csr_encoding(&desc, 2, DIMS(3, 5), dnnl_f32, 4, dnnl_s32,
                                                  dnnl_s32));
     refused(desc, "not dnnl_blocked");
@@ -201,6 +225,10 @@ int main(void)
     print_message("oneDNN %d.%d\n", dnnl_version()->major, dnnl_version()->minor);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(blocks_strides_views_and_permutations),
+        cmocka_unit_test(a_sub_memory_has_padding_only_at_the_edge),
+#if DNNL_VERSION_MAJOR < 3
+        cmocka_unit_test(padding_before_the_data),
+#endif
         cmocka_unit_test(every_tag),
         cmocka_unit_test(every_type),
         cmocka_unit_test(what_a_layout_cannot_express),
