@@ -8,8 +8,6 @@
     X(fill, "flat/fill.cl", .operations = ZEFILL_OP_ZERO_OUT)                                      \
     X(fill_block, "flat/fill_block.cl", .operations = ZEFILL_OP_ZERO_OUT, .block_writes = true)    \
     X(tensor, "tensor/tensor.cl", .operations = ZEFILL_OP_ZERO_PAD)                                \
-    X(tensor_block, "tensor/tensor_block.cl", .operations = ZEFILL_OP_ZERO_PAD,                    \
-      .block_writes = true)                                                                        \
     X(random, "random/random.cl", .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)        \
     X(random_tensor, "random/random_tensor.cl", .operations = ZEFILL_OP_RANDOM_TENSOR,             \
       .spills_at_simd32 = true)                                                                    \

@@ -40,30 +40,44 @@ __kernel void fill_pattern(__global uchar *ptr, struct fill_pattern_args args)
         ptr[parts.head + parts.body + item] = pattern[modulo(tail_phase + item, args.size)];
 }
 
-/* A driver makes a pointer resident only if it is an argument of its own. These macros spell out
- * the octal numbers 000 to 077, in rows of eight, so that a team searches one row alone. */
-#define EACH_ROW(F) F(00) F(01) F(02) F(03) F(04) F(05) F(06) F(07)
-#define EACH_IN(row, F)                                                                            \
-    F(row##0) F(row##1) F(row##2) F(row##3) F(row##4) F(row##5) F(row##6) F(row##7)
-#define POINTER(i) __global uchar *ptr##i,
-#define POINTERS(row) EACH_IN(row, POINTER)
-#define PICK(i)                                                                                    \
-    if (team >= args.first_team[i]) {                                                              \
-        ptr = ptr##i;                                                                              \
-        bytes = args.bytes[i];                                                                     \
-        first = args.first_team[i];                                                                \
-        end = args.first_team[i + 1];                                                              \
-    }
-#define PICK_IN(row)                                                                               \
-    if (team < args.first_team[row##7 + 1]) {                                                      \
-        EACH_IN(row, PICK)                                                                         \
-    } else
+#define BATCH_ROW 8
 
-__kernel void zero_batch(EACH_ROW(POINTERS) struct zero_batch_args args)
+__kernel void
+zero_batch(buffer_t p0, buffer_t p1, buffer_t p2, buffer_t p3, buffer_t p4, buffer_t p5,
+           buffer_t p6, buffer_t p7, buffer_t p8, buffer_t p9, buffer_t p10, buffer_t p11,
+           buffer_t p12, buffer_t p13, buffer_t p14, buffer_t p15, buffer_t p16, buffer_t p17,
+           buffer_t p18, buffer_t p19, buffer_t p20, buffer_t p21, buffer_t p22, buffer_t p23,
+           buffer_t p24, buffer_t p25, buffer_t p26, buffer_t p27, buffer_t p28, buffer_t p29,
+           buffer_t p30, buffer_t p31, buffer_t p32, buffer_t p33, buffer_t p34, buffer_t p35,
+           buffer_t p36, buffer_t p37, buffer_t p38, buffer_t p39, buffer_t p40, buffer_t p41,
+           buffer_t p42, buffer_t p43, buffer_t p44, buffer_t p45, buffer_t p46, buffer_t p47,
+           buffer_t p48, buffer_t p49, buffer_t p50, buffer_t p51, buffer_t p52, buffer_t p53,
+           buffer_t p54, buffer_t p55, buffer_t p56, buffer_t p57, buffer_t p58, buffer_t p59,
+           buffer_t p60, buffer_t p61, buffer_t p62, buffer_t p63, struct zero_batch_args args)
 {
-    __global uchar *ptr = ptr000;
+    const buffer_t pointers[BATCH] = {
+        p0,  p1,  p2,  p3,  p4,  p5,  p6,  p7,  p8,  p9,  p10, p11, p12, p13, p14, p15,
+        p16, p17, p18, p19, p20, p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31,
+        p32, p33, p34, p35, p36, p37, p38, p39, p40, p41, p42, p43, p44, p45, p46, p47,
+        p48, p49, p50, p51, p52, p53, p54, p55, p56, p57, p58, p59, p60, p61, p62, p63};
+    buffer_t ptr = p0;
     ulong bytes = 0;
     uint team = team_index(), first = 0, end = 0;
-    EACH_ROW(PICK_IN) return;
+    /* The loops are unrolled, so that no array is indexed at run time. A team searches one row. */
+    UNROLL
+    for (uint row = 0; row < BATCH; row += BATCH_ROW) {
+        if (team < args.first_team[row] || team >= args.first_team[row + BATCH_ROW])
+            continue;
+        UNROLL
+        for (uint column = 0; column < BATCH_ROW; column++) {
+            uint i = row + column;
+            if (team >= args.first_team[i]) {
+                ptr = pointers[i];
+                bytes = args.bytes[i];
+                first = args.first_team[i];
+                end = args.first_team[i + 1];
+            }
+        }
+    }
     fill_flat(ptr, bytes, item_index() - first * TEAM, (end - first) * TEAM, (uint4)0);
 }

@@ -1,45 +1,108 @@
-/* Constants in a tensor's padding or data, and the count of dirty padding. */
-#include "boxes.cl.h"
-#include "scan.cl.h"
+/* Constants in a tensor's padding, data or slices, and the count of dirty padding. */
+#include "box.cl.h"
 
-__kernel void fill_box(__global uchar *ptr, struct box_args args)
+/* Most layouts have one box, and with few arguments a launch starts sooner: the host copies them,
+ * and each Intel thread loads them. */
+__kernel void fill_box(__global uchar *ptr, struct box box)
 {
-    store_box(ptr, &args);
+    store_box(ptr, &box, item_index());
 }
 
 __kernel void fill_boxes(__global uchar *ptr, struct boxes_args args)
 {
-    store_boxes(ptr, &args);
+    struct box box = box_of(&args, team_index());
+    store_box(ptr, &box, item_index() - box.first_team * TEAM);
 }
 
-__kernel void fill_scan(__global uchar *ptr, struct scan_args args)
+__kernel void fill_tensors(buffer_t p0, buffer_t p1, buffer_t p2, buffer_t p3, buffer_t p4,
+                           buffer_t p5, buffer_t p6, buffer_t p7, buffer_t p8, buffer_t p9,
+                           buffer_t p10, buffer_t p11, buffer_t p12, buffer_t p13, buffer_t p14,
+                           buffer_t p15, buffer_t p16, buffer_t p17, buffer_t p18, buffer_t p19,
+                           buffer_t p20, buffer_t p21, buffer_t p22, buffer_t p23,
+                           struct tensors_args args)
 {
-    __local struct scan_axis axes[SCAN_AXES];
-    load_axes(axes, &args);
-    for (ulong i = item_index(); i < args.elements; i += item_count()) {
-        ulong place = selected_place(axes, &args, i);
-        if (place == NOT_SELECTED)
-            continue;
-        struct piece piece = {place, 0, args.nibbles, 1};
-        /* When both nibbles of a byte are selected, the low one's item stores both: two items
-         * would lose one of their updates. */
-        if (args.nibbles == 1 &&
-            selected_place(axes, &args, place & 1 ? i - 1 : i + 1) == (place ^ 1))
-            piece.length = place & 1 ? 0 : 2;
-        store_piece(origin(ptr), piece, args.value);
+    const buffer_t pointers[MAX_TENSORS] = {p0,  p1,  p2,  p3,  p4,  p5,  p6,  p7,
+                                            p8,  p9,  p10, p11, p12, p13, p14, p15,
+                                            p16, p17, p18, p19, p20, p21, p22, p23};
+    buffer_t ptr = p0;
+    uint team = team_index(), to_box_team = args.tensors[0].box_team;
+    UNROLL
+    for (uint i = 1; i < MAX_TENSORS; i++) {
+        if (team < args.tensors[i].first_team)
+            break;
+        ptr = pointers[i];
+        to_box_team = args.tensors[i].box_team - args.tensors[i].first_team;
+    }
+    struct box box = box_of(&args.boxes, team + to_box_team);
+    store_box(ptr, &box, item_index() + (to_box_team - box.first_team) * TEAM);
+}
+
+INLINE long read_integer(__global const uchar *array, uint bytes, ulong index)
+{
+    return bytes == 8 ? ((__global const long *)array)[index]
+                      : ((__global const int *)array)[index];
+}
+
+/* The host allows blocks only where positions have 31 bits. */
+INLINE long slice_start_nibbles(const struct slices_args *args, ulong position)
+{
+    long start = 0;
+    UNROLL
+    for (uint i = 0; i < MAX_ID_BLOCKS; i++) {
+        if (i >= args->id_block_count)
+            break;
+        uint rest = (uint)position;
+        start += take_digit(&rest, args->id_blocks[i].extent) * args->id_blocks[i].stride;
+        position = rest;
+    }
+    return start + (long)position * args->id_stride_nibbles;
+}
+
+/* Leaves out the steps that come before a tail. All elements of a run have the same index in the
+ * tails' dimension, and it does not fall from step to step. */
+INLINE void skip_to_tail(struct walk *walk, const struct slices_args *args, long length)
+{
+    long index = args->tail_corner;
+    UNROLL
+    for (uint i = 0; i < BOX_AXES; i++)
+        index += walk->indices[i] * args->tail_weights[i];
+    NO_UNROLL
+    for (; walk->steps && index < length; walk->steps--) {
+        index += args->tail_step;
+        walk->start_nibbles += 2 * args->box.step_bytes;
     }
 }
 
-INLINE bool is_dirty(__global const uchar *base, ulong place, uint nibbles)
+/* Either array may be NULL. An id is tested before it moves an address, and a length can only leave
+ * stores out. */
+__kernel void fill_slices(__global uchar *ptr, __global const uchar *ids,
+                          __global const uchar *lengths, struct slices_args args)
 {
-    __global const uchar *p = base + place / 2;
-    if (nibbles == 16)
-        return *(__global const ulong *)p != 0;
-    if (nibbles == 8)
-        return *(__global const uint *)p != 0;
-    if (nibbles == 4)
-        return *(__global const ushort *)p != 0;
-    return (*p & (nibbles == 2 ? 0xff : place & 1 ? 0xf0 : 0x0f)) != 0;
+    struct walk walk = find_walk(&args.box, item_index());
+    if (walk.copy >= args.slice_count)
+        return;
+    ulong slice = args.first_slice + walk.copy;
+    ulong id = ids ? (ulong)read_integer(ids, args.id_bytes, slice) : slice;
+    if (id >= args.id_end)
+        return;
+    walk.start_nibbles += slice_start_nibbles(&args, args.id_position + id);
+    if (lengths)
+        skip_to_tail(&walk, &args, read_integer(lengths, args.length_bytes, slice));
+    if (walk.steps)
+        store_walk(ptr, &args.box, walk);
+}
+
+/* The elements with a bit set, in one element or one byte. */
+INLINE uint count_dirty(__global const uchar *at, uint element_nibbles, uint mask)
+{
+    if (element_nibbles == 16)
+        return *(__global const ulong *)at != 0;
+    if (element_nibbles == 8)
+        return *(__global const uint *)at != 0;
+    if (element_nibbles == 4)
+        return *(__global const ushort *)at != 0;
+    uint byte = *at & mask;
+    return element_nibbles == 2 ? byte != 0 : !!(byte & LOW_NIBBLE) + !!(byte & HIGH_NIBBLE);
 }
 
 /* Adds with 32-bit atomics, which every device has, and once for each group. */
@@ -55,29 +118,22 @@ INLINE void add_count(__global uint *count, __local uint *sum, uint dirty)
         atomic_add(count + 1, 1U);
 }
 
+/* It reads where fill_boxes would store. The planner gives each lane one element, or one byte. */
 __kernel void count_boxes(__global const uchar *ptr, __global uint *count, struct boxes_args args)
 {
     __local uint sum;
-    struct piece piece = find_among(origin(ptr), &args);
-    uint nibbles = (uint)args.value, dirty = 0;
+    struct box box = box_of(&args, team_index());
+    struct walk walk = find_walk(&box, item_index() - box.first_team * TEAM);
+    struct piece piece =
+        find_piece(&box, walk.lane, (uint)(size_t)ptr * 2 + (uint)walk.start_nibbles);
+    uint element_nibbles = (uint)box.value, dirty = 0;
+    __global const uchar *run = ptr + (walk.start_nibbles >> 1);
     NO_UNROLL
-    for (uint at = 0; at < piece.length; at += nibbles) {
-        NO_UNROLL
-        for (uint i = 0; i < piece.steps; i++)
-            dirty += is_dirty(origin(ptr) + i * piece.step, piece.place + at, nibbles);
-    }
-    add_count(count, &sum, dirty);
-}
-
-__kernel void count_scan(__global const uchar *ptr, __global uint *count, struct scan_args args)
-{
-    __local struct scan_axis axes[SCAN_AXES];
-    __local uint sum;
-    load_axes(axes, &args);
-    uint dirty = 0;
-    for (ulong i = item_index(); i < args.elements; i += item_count()) {
-        ulong place = selected_place(axes, &args, i);
-        dirty += place != NOT_SELECTED && is_dirty(origin(ptr), place, args.nibbles);
+    for (uint left = walk.copy ? 0 : walk.steps; left; left--, run += box.step_bytes) {
+        if (piece.has_body)
+            dirty += count_dirty(run + piece.body_offset, element_nibbles, WHOLE_BYTE);
+        if (piece.edge_mask)
+            dirty += count_dirty(run + piece.edge_offset, element_nibbles, piece.edge_mask);
     }
     add_count(count, &sum, dirty);
 }

@@ -61,7 +61,7 @@ static void buffers_that_touch_or_overlap(void **state)
     buffer_free(&buffer);
 }
 
-static void tensors_take_one_launch_each(void **state)
+static void tensors_share_launches(void **state)
 {
     enum { COUNT = 150 };
     static zefill_layout_t layouts[COUNT];
@@ -80,7 +80,7 @@ static void tensors_take_one_launch_each(void **state)
     ze_command_list_handle_t list = list_new();
     calls = (calls_t){0};
     ASSERT_OK(zefill_zero_pad_batch(gpu.zefill, list, batch, COUNT, NO_EVENTS));
-    assert_int_equal(calls.launches, padded);
+    assert_in_range(calls.launches, 1, padded - 1);
     list_run(list);
     for (size_t i = 0; i < COUNT; i++) {
         ASSERT_BUFFER(&buffers[i], "entry %zu, %s", i, layout_text(&layouts[i]));
@@ -94,7 +94,7 @@ int batches_tests(void)
         cmocka_unit_test(buffers_around_the_size_of_a_launch),
         cmocka_unit_test(long_buffers_beside_short_ones),
         cmocka_unit_test(buffers_that_touch_or_overlap),
-        cmocka_unit_test(tensors_take_one_launch_each),
+        cmocka_unit_test(tensors_share_launches),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

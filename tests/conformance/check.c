@@ -104,7 +104,7 @@ void check_tensor_op(tensor_op_t op, buffer_t *buffer, const zefill_layout_t *la
     if (append_tensor_op(op, list, buffer->ptr, layout, value) != ZE_RESULT_SUCCESS)
         fail_msg("%s of %s: %s", tensor_op_names[op], layout_text(layout), zefill_last_error());
     bool has_work = op == FILL_TENSOR ? !reference_is_empty(layout) : padding_elements(layout);
-    if (calls.launches != has_work || calls.barriers != 0)
+    if ((calls.launches > 0) != has_work || calls.barriers > (reference_bits(layout->dtype) == 4))
         fail_msg("%s of %s: %d launches and %d barriers", tensor_op_names[op], layout_text(layout),
                  calls.launches, calls.barriers);
     list_run(list);
@@ -127,7 +127,7 @@ void check_dirty_count(const void *ptr, const zefill_layout_t *layout, uint64_t 
     list_barrier(list);
     calls = (calls_t){0};
     ASSERT_OK(zefill_count_dirty_padding(gpu.zefill, list, ptr, layout, counter + 1, NO_EVENTS));
-    assert_int_equal(calls.launches, padding_elements(layout) > 0);
+    assert_int_equal(calls.launches > 0, padding_elements(layout) > 0);
     list_barrier(list);
     ASSERT_OK(zeCommandListAppendMemoryCopy(list, words, counter, sizeof words, NO_EVENTS));
     list_run(list);

@@ -1,61 +1,105 @@
 /* All that the tests know of struct box. */
 #include "footprint.h"
-#include "kernels/tensor/tensor.h"
+#include "kernels/tensor/box.h"
+
+/* Spreads the starts of runs along an axis. `starts[1]` has those at odd places. */
+static void add_axis(footprint_t starts[2], wide_t extent, int64_t stride)
+{
+    footprint_t spread[2] = {0};
+    for (int odd = 0; odd < 2; odd++) {
+        for (int odd_index = 0; odd_index < 2; odd_index++) {
+            wide_t indices = (extent + 1 - odd_index) / 2;
+            wide_t index_sum = 2 * triangle(indices) + odd_index * indices;
+            footprint_t *to = &spread[odd ^ (odd_index & stride)];
+            to->count += starts[odd].count * indices;
+            to->sum += starts[odd].sum * indices + starts[odd].count * index_sum * (wide_t)stride;
+        }
+    }
+    starts[0] = spread[0];
+    starts[1] = spread[1];
+}
+
+static void add_runs(reach_t *reach, const struct box *box, footprint_t starts, bool is_odd)
+{
+    uint8_t lone = (is_odd ? HIGH_NIBBLE : 0) | ((is_odd + box->run_nibbles) % 2 ? LOW_NIBBLE : 0);
+    uint8_t skipped = lone & ~box->stores.lone_nibbles;
+    wide_t from = (skipped & HIGH_NIBBLE) != 0;
+    wide_t to = box->run_nibbles - ((skipped & LOW_NIBBLE) != 0);
+    reach->lone_sides |= starts.count ? lone ^ skipped : 0;
+    reach->footprint.count += starts.count * (to - from);
+    reach->footprint.sum +=
+        starts.sum * (to - from) + starts.count * (triangle(to) - triangle(from));
+}
+
+/* The lanes reach the end of the body and of the tail of a run that starts at `place`. */
+static void require_lanes(const struct box *box, uint64_t place)
+{
+    struct stores stores = box->stores;
+    uint64_t end = place + box->run_nibbles, mask = stores.alignment_nibbles - 1U;
+    uint64_t body = (place + mask) & ~mask, length = end > body ? (end - body) & ~mask : 0;
+    uint64_t edge_bytes = (end + 1) / 2 - place / 2 - length / 2;
+    uint64_t lead = box->flags & BOX_LONG ? body % LINE_NIBBLES : 0;
+    REQUIRE(!length || length >= stores.body_nibbles);
+    REQUIRE(lead + length <= (uint64_t)box->lanes.value * stores.body_nibbles);
+    REQUIRE(edge_bytes <= (stores.has_edges ? box->lanes.value : 0));
+}
+
+static void require_steps(const struct box *box)
+{
+    const struct axis *axis = &box->axes[box->walked_axis];
+    uint64_t step_runs = 1ULL << box->step_runs_log2, last = axis->extent.value - 1;
+    /* The last item starts within the axis, and one more would not. */
+    REQUIRE(last / step_runs * step_runs * box->steps + last % step_runs < box->walked_runs);
+    last++;
+    REQUIRE(last / step_runs * step_runs * box->steps + last % step_runs >= box->walked_runs);
+    REQUIRE(box->walked_runs <= step_runs ||
+            (box->step_bytes * 2 == (int64_t)step_runs * axis->stride &&
+             box->step_bytes * 2 % box->stores.alignment_nibbles == 0));
+}
 
 /* Returns its items. */
-static wide_t add_box(footprint_t *all, const struct box *box)
+static wide_t add_box(reach_t *reach, const void *ptr, const struct box *box)
 {
-    wide_t count = box->run, sum = count * box->start + triangle(count);
-    wide_t end = (wide_t)box->start + box->run, items = box->lanes.value;
-    uint64_t moves = 0;
-    REQUIRE(box->run && box->steps && box->axis_count <= BOX_AXES);
-    REQUIRE(box->walked < box->axis_count || (box->steps == 1 && box->stretches == 1));
-    for (int i = 0; i < box->axis_count; i++) {
-        wide_t extent = box->extents[i].value, stride = box->strides[i];
-        REQUIRE(box->extents[i].magic == make_divisor(box->extents[i].value).magic);
-        items *= extent;
-        if (i == box->walked) {
-            wide_t width = (wide_t)1 << box->width_log2;
-            wide_t last = box->leftover < width ? box->leftover : width;
-            REQUIRE(extent == box->stretches * width + last && box->leftover < width * box->steps);
-            REQUIRE((wide_t)box->stretches * (box->steps - 1) <= UINT32_MAX);
-            extent = box->stretches * width * box->steps + box->leftover;
-            REQUIRE(extent <= width ||
-                    ((wide_t)box->step * 2 == width * stride && box->step * 2 % box->unit == 0));
-        }
-        sum = sum * extent + count * triangle(extent) * stride;
-        count *= extent;
-        end += (extent - 1) * stride;
-        moves |= box->strides[i];
-    }
+    wide_t start = (wide_t)(uintptr_t)ptr * 2 + (wide_t)box->start_nibbles;
+    wide_t end = start + box->run_nibbles, items = box->lanes.value;
+    footprint_t starts[2] = {0};
+    starts[start % 2] = (footprint_t){.count = 1, .sum = start};
+    uint64_t strides = LINE_NIBBLES;
+    REQUIRE(box->steps && box->axis_count <= BOX_AXES);
     REQUIRE(box->lanes.magic == make_divisor(box->lanes.value).magic);
-
-    /* The lanes reach the end of a run, however far into its first unit or line it starts. */
-    uint64_t line = box->flags & BOX_LONG ? BOX_LINE : box->unit;
-    uint64_t grain = (moves | line) & -(moves | line);
-    REQUIRE((wide_t)box->lanes.value * box->unit >= line - grain + box->start % grain + box->run);
-
-    all->count += count;
-    all->sum += sum;
-    all->first = box->start < all->first ? box->start : all->first;
-    all->end = end > all->end ? end : all->end;
+    for (int i = 0; i < box->axis_count; i++) {
+        const struct axis *axis = &box->axes[i];
+        wide_t extent = i == box->walked_axis ? box->walked_runs : axis->extent.value;
+        REQUIRE(axis->stride > 0 && axis->extent.magic == make_divisor(axis->extent.value).magic);
+        add_axis(starts, extent, axis->stride);
+        items *= axis->extent.value;
+        end += (extent - 1) * axis->stride;
+        strides |= axis->stride;
+    }
+    if (box->axis_count)
+        require_steps(box);
+    for (uint64_t moved = 0; moved < LINE_NIBBLES; moved += strides & -strides)
+        require_lanes(box, (uint64_t)start + moved);
+    add_runs(reach, box, starts[0], false);
+    add_runs(reach, box, starts[1], true);
+    reach->first = start < reach->first ? start : reach->first;
+    reach->end = end > reach->end ? end : reach->end;
     return items;
 }
 
-footprint_t boxes_footprint(const command_t *launch)
+void add_boxes(reach_t *reach, const command_t *launch)
 {
-    int count = launch->args_bytes == sizeof(struct box_args) ? 1 : MAX_BOXES;
+    int count = launch->args_bytes == sizeof(struct box) ? 1 : MAX_BOXES;
     REQUIRE(count == 1 || launch->args_bytes == sizeof(struct boxes_args));
-    const struct boxes_args *args = (const void *)launch->args;
-    footprint_t all = {.first = UINT64_MAX};
-    uint64_t teams = (uint64_t)launch->group_count * launch->group_size / TEAM;
-    REQUIRE(args->boxes[0].first_team == 0);
+    const struct box *boxes = (const void *)launch->args;
+    uint64_t items = (uint64_t)launch->group_count * launch->group_size;
+    REQUIRE(items % TEAM == 0 && boxes[0].first_team == 0);
     for (int i = 0; i < count; i++) {
-        const struct box *box = &args->boxes[i];
-        uint64_t next = i + 1 < count ? box[1].first_team : teams;
-        REQUIRE(next >= box->first_team);
-        REQUIRE(box->run ? add_box(&all, box) <= (next - box->first_team) * TEAM
-                         : next == box->first_team);
+        uint64_t next = i + 1 < count ? boxes[i + 1].first_team : items / TEAM;
+        REQUIRE(next >= boxes[i].first_team);
+        uint64_t teams = next - boxes[i].first_team;
+        REQUIRE(boxes[i].run_nibbles
+                    ? add_box(reach, launch->pointers[0], &boxes[i]) <= teams * TEAM
+                    : teams == 0);
     }
-    return all;
 }

@@ -1,37 +1,63 @@
 #include "plans.h"
 
 #include "footprint.h"
+#include "kernels/common/common.h"
 #include "reference.h"
 
-static void require_plan(rig_t *rig, ze_result_t result, const void *ptr,
-                         const zefill_layout_t *layout, selection_t selection)
+/* Past this, a tensor takes too many launches for a quick test, and no GPU could hold it. */
+#define MOST_NIBBLES ((wide_t)1 << 42)
+
+static const reach_t nowhere = {.first = ~(wide_t)0};
+static reach_t reach;
+static bool is_counting;
+
+static void observe(const command_t *command)
+{
+    if (!command->kernel[0]) {
+        reach.lone_sides = 0;
+        return;
+    }
+    add_boxes(&reach, command);
+    /* Between two barriers, no byte may be rewritten for both of its nibbles. */
+    REQUIRE(is_counting || reach.lone_sides != WHOLE_BYTE);
+}
+
+/* The call reached as many places as `wanted`, with the same sum, and none outside the layout. */
+static void require_reach(ze_result_t result, const void *ptr, const zefill_layout_t *layout,
+                          footprint_t wanted)
 {
     REQUIRE(result == ZE_RESULT_SUCCESS);
-    bool has_work = selection != SELECT_PADDING;
-    for (int d = 0; d < layout->ndims; d++)
-        has_work |= layout->dims[d] < layout->padded_dims[d];
-    if (has_work && reference_bytes(layout)) {
-        const command_t *launch = rig_take_launch(rig);
-        require_footprint(launch, ptr, layout, selection);
-        if (selection == SELECT_BOTH)
-            require_footprint(launch, ptr, layout, SELECT_DATA);
-    }
-    REQUIRE(rig->list.count == 0);
+    REQUIRE(reach.first >= ((wide_t)(uintptr_t)ptr - reference_bytes_below(layout)) * 2);
+    REQUIRE(reach.end <= ((wide_t)(uintptr_t)ptr + reference_bytes(layout)) * 2);
+    REQUIRE(reach.footprint.count == wanted.count);
+    REQUIRE(reach.footprint.sum == wanted.sum);
+    reach = nowhere;
 }
 
 void require_sound_plans(rig_t *rig, void *ptr, const zefill_layout_t *layout)
 {
-#define PLAN(selection, function, ...)                                                             \
-    require_plan(rig, function(rig->zefill, &rig->list, ptr, __VA_ARGS__, NULL, 0, NULL), ptr,     \
-                 layout, selection)
-    uint64_t value = 0x0123456789abcdef;
     REQUIRE(zefill_layout_bytes(layout) == reference_bytes(layout));
-    PLAN(SELECT_PADDING, zefill_zero_pad, layout);
-    PLAN(SELECT_PADDING, zefill_fill_padding, layout, &value);
-    PLAN(SELECT_DATA, zefill_fill_tensor, layout, &value);
-    PLAN(SELECT_PADDING, zefill_count_dirty_padding, layout, address(MEMORY));
-    /* These two take different numbers of elements from a Philox block. */
-    PLAN(SELECT_BOTH, zefill_fill_random_tensor, layout, &(zefill_random_t){0});
-    PLAN(SELECT_BOTH, zefill_fill_random_tensor, layout,
-         &(zefill_random_t){.distribution = ZEFILL_BITS});
+    REQUIRE(zefill_layout_bytes_below(layout) == reference_bytes_below(layout));
+    footprint_t data = {0}, padding = {0};
+    if (!reference_is_empty(layout)) {
+        data = data_footprint(ptr, layout);
+        padding = padding_footprint(ptr, layout);
+    }
+    if (data.count + padding.count > MOST_NIBBLES)
+        return;
+
+    const uint64_t value = 0x0123456789abcdef;
+    zefill_handle_t zefill = rig->zefill;
+    list_t *list = &rig->list;
+    list->observe = observe;
+    reach = nowhere;
+    is_counting = false;
+    require_reach(zefill_zero_pad(zefill, list, ptr, layout, NULL, 0, NULL), ptr, layout, padding);
+    require_reach(zefill_fill_tensor(zefill, list, ptr, layout, &value, NULL, 0, NULL), ptr, layout,
+                  data);
+    is_counting = true;
+    require_reach(
+        zefill_count_dirty_padding(zefill, list, ptr, layout, address(MEMORY), NULL, 0, NULL), ptr,
+        layout, padding);
+    list->observe = NULL;
 }

@@ -1,5 +1,6 @@
 /* What reaches the command list: launches, events and batches. */
 #include "kernels/flat/fill.h"
+#include "kernels/tensor/box.h"
 #include "unit.h"
 
 static char event_objects[3];
@@ -167,21 +168,47 @@ TEST(a_batch_packs_64_buffers_to_a_launch_and_leaves_no_stale_pointer)
     }
 }
 
-TEST(a_batch_launches_only_for_tensors_with_padding)
+TEST(tensors_with_padding_share_launches_and_leave_no_stale_pointer)
 {
     assert_ok(rig_open(&rig, NULL));
-    zefill_layout_t padded = tagged(ZEFILL_F32, "aB8b", DIMS(3, 3));
+    /* The first has several boxes, which its tensors share. */
+    zefill_layout_t padded = tagged(ZEFILL_F32, "ABc8b8a", DIMS(11, 11, 2));
     zefill_layout_t dense = tagged(ZEFILL_F32, "aB8b", DIMS(3, 8));
-    zefill_tensor_t tensors[8];
-    for (int i = 0; i < 8; i++)
-        tensors[i] = (zefill_tensor_t){address(MEMORY + 1000 * i), i % 2 ? &padded : &dense};
-    for (int count = 0; count <= 8; count++) {
+    zefill_tensor_t tensors[2 * (2 * MAX_TENSORS + 2)];
+    for (size_t i = 0; i < COUNT_OF(tensors); i++)
+        tensors[i] = (zefill_tensor_t){address(MEMORY + 4096 * i), i % 2 ? &padded : &dense};
+    for (int count = COUNT_OF(tensors); count >= 0; count--) {
         call_t call = call_with(3);
         assert_ok(
             zefill_zero_pad_batch(rig.zefill, &rig.list, tensors, count, call.signal, 2, waits));
-        expect_launches(&call, count / 2);
-        for (int i = 0; i < count / 2; i++)
-            assert_ptr_equal(rig.list.commands[i].pointers[0], tensors[2 * i + 1].ptr);
+        int launches = (count / 2 + MAX_TENSORS - 1) / MAX_TENSORS;
+        expect_launches(&call, launches);
+        for (int slot = 0; slot < launches * MAX_TENSORS; slot++) {
+            const command_t *launch = &rig.list.commands[slot / MAX_TENSORS];
+            if (slot < count / 2 || launch->pointer_count > 1)
+                assert_ptr_equal(launch->pointers[slot % MAX_TENSORS],
+                                 slot < count / 2 ? tensors[2 * slot + 1].ptr : NULL);
+        }
+    }
+}
+
+TEST(a_barrier_lies_between_the_two_nibbles_of_a_byte)
+{
+    assert_ok(rig_open(&rig, NULL));
+    zefill_layout_t parent = tagged(ZEFILL_U4, "AB16b2a", DIMS(2, 9)), rows[2];
+    zefill_tensor_t tensors[2];
+    for (int i = 0; i < 2; i++) {
+        assert_ok(zefill_layout_view(&rows[i], &parent, DIMS(i, 0), DIMS(1, 9)));
+        tensors[i] = (zefill_tensor_t){address(MEMORY), &rows[i]};
+    }
+    assert_ok(zefill_zero_pad_batch(rig.zefill, &rig.list, tensors, 2, EVENT(0), 2, waits));
+    assert_int_equal(rig.list.count, 4);
+    for (int i = 0; i < 4; i++) {
+        const command_t *command = &rig.list.commands[i];
+        bool is_barrier = i % 2;
+        assert_int_equal(command->kernel[0] == 0, is_barrier);
+        assert_int_equal(command->wait_count, is_barrier ? 0 : 2);
+        assert_ptr_equal(command->signal, i == 3 ? EVENT(0) : NULL);
     }
 }
 
@@ -212,7 +239,8 @@ int main(void)
         UNIT(bad_arguments_are_named),
         UNIT(a_counter_is_checked_and_does_not_outlive_its_launch),
         UNIT(a_batch_packs_64_buffers_to_a_launch_and_leaves_no_stale_pointer),
-        UNIT(a_batch_launches_only_for_tensors_with_padding),
+        UNIT(tensors_with_padding_share_launches_and_leave_no_stale_pointer),
+        UNIT(a_barrier_lies_between_the_two_nibbles_of_a_byte),
         UNIT(one_bad_entry_refuses_the_whole_batch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

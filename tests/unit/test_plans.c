@@ -127,9 +127,9 @@ TEST(seeded_layouts_of_any_size_plan_just_their_elements)
     prng_t prng = {6};
     for (int device = 0; open_device(device); device++) {
         for (int i = 0; i < 3000; i++) {
-            zefill_layout_t layout = any_layout(&prng, 1LL << prng_range(&prng, 4, 56));
-            require_sound_plans(&rig, address(MEMORY + any_misalignment(&prng, layout.dtype)),
-                                &layout);
+            zefill_layout_t layout = any_layout(&prng, 1LL << prng_range(&prng, 4, 38));
+            uintptr_t ptr = MEMORY + MEMORY_BYTES / 2 + any_misalignment(&prng, layout.dtype);
+            require_sound_plans(&rig, address(ptr), &layout);
         }
     }
 }
@@ -141,12 +141,20 @@ TEST(tensors_past_32_bits_plan_just_their_elements)
         tagged(ZEFILL_F64, "aB16b", DIMS(3, (1LL << 33) + 1)),
         tagged(ZEFILL_U4, "AB32a32b8a4b", DIMS((1 << 20) + 1, (1 << 20) + 3)),
         tagged(ZEFILL_S4, "A2147483647a", DIMS(1)),
-        tagged(ZEFILL_U8, "a", DIMS(1LL << 60)),
-        {.dtype = ZEFILL_U4, .ndims = 1, .dims = {1}, .padded_dims = {1LL << 60}, .strides = {1}},
+        tagged(ZEFILL_U8, "a", DIMS(1LL << 40)),
+        {.dtype = ZEFILL_U4, .ndims = 1, .dims = {1}, .padded_dims = {1LL << 40}, .strides = {1}},
     };
     for (int device = 0; open_device(device); device++)
         for (size_t i = 0; i < COUNT_OF(layouts); i++)
             require_sound_plans(&rig, address(MEMORY + 8), &layouts[i]);
+}
+
+TEST(a_tensor_that_would_take_endless_launches_is_refused)
+{
+    assert_ok(rig_open(&rig, NULL));
+    zefill_layout_t layout = tagged(ZEFILL_U8, "a", DIMS(1LL << 60));
+    assert_refused(zefill_fill_tensor(TARGET(MEMORY), &layout, "", NO_EVENTS), UNSUPPORTED_SIZE,
+                   "65536 launches");
 }
 
 int main(void)
@@ -159,6 +167,7 @@ int main(void)
         UNIT(a_kernels_own_group_limit_changes_only_the_grouping),
         UNIT(seeded_layouts_of_any_size_plan_just_their_elements),
         UNIT(tensors_past_32_bits_plan_just_their_elements),
+        UNIT(a_tensor_that_would_take_endless_launches_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -8,7 +8,7 @@
 #include "kernels/list.h"
 #include "kernels/random/random.h"
 #include "kernels/random/tiles.h"
-#include "kernels/tensor/tensor.h"
+#include "kernels/tensor/box.h"
 
 #define KERNELS(X)                                                                                 \
     FLAT_KERNELS(X) TENSOR_KERNELS(X) RANDOM_KERNELS(X) TILE_KERNELS(X) MODES(MODE_KERNEL, X)

@@ -1,13 +1,38 @@
-/* Plans for a tensor's padding or data. */
+/* Plans for constants in tensors, and for the count of dirty padding. The boxes of any number of
+ * tensors share launches. */
 #ifndef ZEFILL_PLAN_TENSOR_H
 #define ZEFILL_PLAN_TENSOR_H
 
+#include "layout/shape.h"
 #include "plan/plan.h"
-#include "plan/regions.h"
 
-/* `value` is one element. */
-void zf_plan_fill_part(struct plan *plan, const void *ptr, const struct shape *shape,
-                       enum part part, const void *value);
+enum part { PART_DATA, PART_PADDING, PART_BOTH };
+
+/* The boxes that wait for a launch. */
+struct box_queue {
+    struct tensors_args args;
+    struct {
+        const void *ptr;
+        int first_box, end_box;
+    } tensors[MAX_TENSORS];
+    int box_count, tensor_count;
+    uint64_t pieces;
+};
+
+struct constants {
+    struct plan *plan;
+    const uint64_t *dirty_count; /* NULL unless the boxes count */
+    struct box_queue early, late;
+};
+
+void zf_start_constants(struct constants *out, struct plan *plan);
+
+/* `value` is one element. The part may be empty. */
+void zf_add_constant(struct constants *constants, const void *ptr, const struct shape *shape,
+                     enum part part, const void *value);
+
+/* Adds the launches of the boxes that still wait. */
+void zf_finish_constants(struct constants *constants);
 
 void zf_plan_count_dirty(struct plan *plan, const void *ptr, const struct shape *shape,
                          const uint64_t *count);

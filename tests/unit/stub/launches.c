@@ -205,6 +205,10 @@ ze_result_t zeKernelSetArgumentValue(ze_kernel_handle_t kernel, uint32_t index, 
 static void record(list_t *list, const command_t *command, ze_event_handle_t signal,
                    uint32_t wait_count, ze_event_handle_t *waits)
 {
+    if (list->observe) {
+        list->observe(command);
+        return;
+    }
     REQUIRE((size_t)list->count < sizeof list->commands / sizeof *command);
     REQUIRE(wait_count <= sizeof command->waits / sizeof(void *) && !waits == !wait_count);
     command_t *recorded = &list->commands[list->count++];

@@ -70,6 +70,8 @@ typedef struct _ze_command_list_handle_t {
     context_t *context;
     device_t *device;
     void (*during_launch)(void); /* runs before the launch is recorded, and may block */
+    void (*observe)(
+        const command_t *command); /* if set, it gets the commands in place of the list */
     int count;
     command_t commands[8];
 } list_t;

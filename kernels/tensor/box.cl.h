@@ -1,0 +1,182 @@
+/* The walker over a box. */
+#ifndef ZEFILL_KERNELS_BOX_CL_H
+#define ZEFILL_KERNELS_BOX_CL_H
+
+#include "box.h"
+
+/* The runs that an item works on: `steps` of them, from the one at `start_nibbles`. */
+struct walk {
+    long start_nibbles;
+    uint lane;
+    uint steps;
+    uint indices[BOX_AXES]; /* of the first run */
+    uint copy;              /* 0 inside the box, 1 for the items of another such box, and so on */
+};
+
+INLINE struct walk find_walk(const struct box *box, uint item)
+{
+    struct walk walk = {.start_nibbles = box->start_nibbles, .steps = 1};
+    walk.lane = take_digit(&item, box->lanes);
+    UNROLL
+    for (uint i = 0; i < BOX_AXES; i++) {
+        if (i >= box->axis_count)
+            break;
+        uint index = take_digit(&item, box->axes[i].extent);
+        if (i == box->walked_axis) {
+            uint shift = box->step_runs_log2;
+            index += (index >> shift) * (box->steps - 1U) << shift;
+            walk.steps = min((uint)box->steps, ((box->walked_runs - 1 - index) >> shift) + 1);
+        }
+        walk.start_nibbles += index * box->axes[i].stride;
+        walk.indices[i] = index;
+    }
+    walk.copy = item;
+    return walk;
+}
+
+/* What one lane stores in each run. The offsets count bytes from the run's first. */
+struct piece {
+    uint body_offset, edge_offset;
+    bool has_body;
+    uint edge_mask; /* the bits of the edge byte that belong to the run; 0 for no edge */
+};
+
+/* `address_nibbles` is the low word of the run's address. */
+INLINE struct piece find_piece(const struct box *box, uint lane, uint address_nibbles)
+{
+    const struct stores *stores = &box->stores;
+    /* From here on, places count from the start of the run's first byte. */
+    uint first = address_nibbles % 2, end = first + box->run_nibbles;
+    uint mask = stores->alignment_nibbles - 1U;
+    uint body = first + (-address_nibbles & mask), length = sub_sat(end, body) & ~mask;
+    uint lead = box->flags & BOX_LONG ? ((address_nibbles + mask) & ~mask) % LINE_NIBBLES : 0;
+    uint into_body = lane * stores->body_nibbles - lead;
+    struct piece piece = {
+        .body_offset = (body + min(into_body, length - stores->body_nibbles)) / 2,
+        .has_body = into_body < length,
+    };
+    if (stores->has_edges) {
+        uint edge = 2 * lane;
+        edge += edge >= body ? length : 0;
+        uint inside = (edge >= first ? LOW_NIBBLE : 0) | (edge + 1 < end ? HIGH_NIBBLE : 0);
+        piece.edge_offset = edge / 2;
+        piece.edge_mask = edge >= end            ? 0
+                          : inside == WHOLE_BYTE ? inside
+                                                 : inside & stores->lone_nibbles;
+    }
+    return piece;
+}
+
+/* A store to a part of a sector makes the cache fetch the rest, and few such stores can be under
+ * way at once. The lanes of a run share out its steps. */
+INLINE void prefetch_runs(__global const uchar *ptr, const struct box *box, struct walk walk)
+{
+    if (!(box->flags & (BOX_PREFETCH_START | BOX_PREFETCH_END)))
+        return;
+    long edge = walk.start_nibbles + (box->flags & BOX_PREFETCH_END ? box->run_nibbles - 1 : 0);
+    NO_UNROLL
+    for (uint i = walk.lane; i < walk.steps; i += box->lanes.value)
+        prefetch(ptr + (edge >> 1) + i * box->step_bytes, 1);
+}
+
+INLINE void store_body(__global uchar *at, uint4 words, uint nibbles, uint alignment_nibbles)
+{
+    if (nibbles == 2)
+        *at = (uchar)words.x;
+    else if (nibbles == 4)
+        *(__global ushort *)at = (ushort)words.x;
+    else if (nibbles == 8)
+        *(__global uint *)at = words.x;
+    else if (nibbles == 16)
+        *(__global uint2 *)at = words.xy;
+    else if (alignment_nibbles == 32)
+        *(__global uint4 *)at = words;
+    else
+        vstore4(words, 0, (__global uint *)at);
+}
+
+/* The callers pass constant sizes, so that each gets a loop with no test in it. */
+INLINE void walk_bodies(__global uchar *body, long step_bytes, uint steps, uint4 words,
+                        uint nibbles)
+{
+    NO_UNROLL
+    do {
+        store_body(body, words, nibbles, nibbles);
+        body += step_bytes;
+    } while (--steps);
+}
+
+/* The edge is stored with its body, while their cache line is still at hand. */
+INLINE void walk_with_edges(__global uchar *run, const struct box *box, uint steps,
+                            struct piece piece, uint4 words, uint nibbles, uint alignment_nibbles)
+{
+    __global uchar *body = run + piece.body_offset, *edge = run + piece.edge_offset;
+    uint byte = (uint)(box->value >> (uint)(size_t)edge % 8 * 8) & piece.edge_mask;
+    NO_UNROLL
+    do {
+        if (piece.has_body)
+            store_body(body, words, nibbles, alignment_nibbles);
+        if (piece.edge_mask)
+            *edge =
+                (uchar)(piece.edge_mask == WHOLE_BYTE ? byte : byte | (*edge & ~piece.edge_mask));
+        body += box->step_bytes;
+        edge += box->step_bytes;
+    } while (--steps);
+}
+
+/* `walk.steps` is at least 1. */
+INLINE void store_walk(__global uchar *ptr, const struct box *box, struct walk walk)
+{
+    prefetch_runs(ptr, box, walk);
+    __global uchar *run = ptr + (walk.start_nibbles >> 1);
+    struct piece piece =
+        find_piece(box, walk.lane, (uint)(size_t)ptr * 2 + (uint)walk.start_nibbles);
+    uint4 words = in_lanes(as_uint2(box->value).xyxy, walk.lane);
+    uint nibbles = box->stores.body_nibbles;
+    /* A short launch waits for its code to be fetched. So these are tests of bits, which do not
+     * become a jump table, and the narrow stores, which move the least, come first. */
+    if (!box->stores.has_edges && nibbles == box->stores.alignment_nibbles) {
+        __global uchar *body = run + piece.body_offset;
+        if (!piece.has_body)
+            return;
+        if (nibbles & 2)
+            walk_bodies(body, box->step_bytes, walk.steps, words, 2);
+        else if (nibbles & 4)
+            walk_bodies(body, box->step_bytes, walk.steps, words, 4);
+        else if (nibbles & 8)
+            walk_bodies(body, box->step_bytes, walk.steps, words, 8);
+        else if (nibbles & 16)
+            walk_bodies(body, box->step_bytes, walk.steps, words, 16);
+        else
+            walk_bodies(body, box->step_bytes, walk.steps, words, 32);
+    } else if (nibbles & 8) {
+        walk_with_edges(run, box, walk.steps, piece, words, 8, 8);
+    } else if (box->stores.alignment_nibbles & 8) {
+        walk_with_edges(run, box, walk.steps, piece, words, 32, 8);
+    } else {
+        walk_with_edges(run, box, walk.steps, piece, words, 32, 32);
+    }
+}
+
+INLINE void store_box(__global uchar *ptr, const struct box *box, uint item)
+{
+    struct walk walk = find_walk(box, item);
+    if (!walk.copy)
+        store_walk(ptr, box, walk);
+}
+
+/* The box that team `team` works on. An index that is known only at run time would copy all the
+ * arguments to private memory, so each box has a branch of its own. */
+INLINE struct box box_of(const struct boxes_args *args, uint team)
+{
+    struct box box = args->boxes[0];
+    UNROLL
+    for (uint i = 1; i < MAX_BOXES; i++) {
+        if (team < args->boxes[i].first_team)
+            break;
+        box = args->boxes[i];
+    }
+    return box;
+}
+
+#endif

@@ -1,0 +1,101 @@
+/* Arguments of the kernels that store constants in a tensor. docs/architecture.md draws a box.
+ *
+ * Places and lengths count nibbles, so that one walker serves every type. */
+#ifndef ZEFILL_KERNELS_BOX_H
+#define ZEFILL_KERNELS_BOX_H
+
+#include "../common/axis.h"
+
+#define BOX_AXES 5
+
+/* How the lanes of a run share it out. A run is a head, a body that is aligned at both ends, and a
+ * tail. Each lane makes at most one store to the body, and stores at most one byte of the head or
+ * tail. */
+struct stores {
+    uint8_t body_nibbles; /* of one store: 2, 4, 8, 16 or 32 */
+    /* Of the body. It is `body_nibbles`, or else 8, and then the last store overlaps the one before
+     * it. */
+    uint8_t alignment_nibbles;
+    uint8_t has_edges;    /* whether any run has a head or a tail */
+    uint8_t lone_nibbles; /* those that this box may store: LOW_NIBBLE or HIGH_NIBBLE */
+};
+
+enum {
+    BOX_LONG = 1,           /* lane 0 is at the start of the body's first cache line */
+    BOX_PREFETCH_START = 2, /* ask the cache for that end of each run before storing to it */
+    BOX_PREFETCH_END = 4
+};
+
+#define LINE_NIBBLES 256U
+
+/* A grid of equally long runs of contiguous memory. An item is one lane of a run. It then makes the
+ * same stores in further runs along one axis, by steps that keep the alignment, so its loop only
+ * adds and stores.
+ *
+ * That axis is cut into stretches of `steps` steps of 2^step_runs_log2 runs. An item stays inside
+ * one stretch, and so inside a few pages. The axis's extent counts the runs of first steps only. */
+struct box {
+    uint64_t value;        /* an element, repeated; for counting, the nibbles in an element */
+    int64_t start_nibbles; /* from the pointer */
+    int64_t step_bytes;
+    struct axis axes[BOX_AXES];
+    struct divisor lanes;
+    uint32_t run_nibbles;
+    uint32_t walked_runs;
+    struct stores stores;
+    uint8_t axis_count;
+    uint8_t walked_axis;
+    uint8_t steps;
+    uint8_t step_runs_log2;
+    uint32_t flags;
+    uint32_t first_team; /* among the boxes of its launch */
+};
+_Static_assert(sizeof(struct box) == 136, "the host and the device agree");
+
+#define MAX_BOXES 12
+
+/* A box that is not used starts at the team after the last. */
+struct boxes_args {
+    struct box boxes[MAX_BOXES];
+};
+
+#define MAX_TENSORS 24
+
+/* A tensor has some consecutive boxes, which other tensors of the same layout share. */
+struct tensors_args {
+    struct boxes_args boxes;
+    struct {
+        uint32_t first_team; /* in the launch */
+        uint32_t box_team;   /* what that team is among the boxes */
+    } tensors[MAX_TENSORS];
+};
+_Static_assert(sizeof(struct tensors_args) + MAX_TENSORS * 8 <= MAX_ARGUMENT_BYTES, "they fit");
+
+#define MAX_ID_BLOCKS 12
+
+struct slices_args {
+    struct box box; /* of one slice, at position 0 of the ids' dimension */
+    /* The index in the tails' dimension is that of the box's corner, plus these for each axis. */
+    uint64_t tail_corner;
+    uint64_t tail_weights[BOX_AXES];
+    uint64_t tail_step;
+    uint64_t first_slice; /* where in the arrays this launch starts */
+    uint32_t slice_count;
+    uint32_t id_block_count;
+    uint32_t id_bytes, length_bytes; /* of one: 4 or 8 */
+    uint64_t id_end;                 /* ids from here on are skipped */
+    uint64_t id_position;            /* of id 0 */
+    int64_t id_stride_nibbles;       /* of what is left of a position after its blocks */
+    struct axis id_blocks[MAX_ID_BLOCKS];
+};
+_Static_assert(sizeof(struct slices_args) == 432, "the host and the device agree");
+
+/* X(kernel, module) */
+#define TENSOR_KERNELS(X)                                                                          \
+    X(fill_box, tensor)                                                                            \
+    X(fill_boxes, tensor)                                                                          \
+    X(fill_tensors, tensor)                                                                        \
+    X(fill_slices, tensor)                                                                         \
+    X(count_boxes, tensor)
+
+#endif

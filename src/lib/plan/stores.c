@@ -1,0 +1,113 @@
+#include "plan/stores.h"
+
+#include "arithmetic.h"
+
+#define WIDEST_NIBBLES 32U
+#define DWORD_NIBBLES 8U
+
+/* A run of more lanes than this is long: its lanes are laid along cache lines. */
+#define SHORT_LANES 64U
+
+struct choice {
+    struct stores stores;
+    uint64_t lanes; /* 0 if the stores cannot serve these runs */
+};
+
+uint8_t zf_lone_sides(struct runs runs)
+{
+    if (runs.grain_nibbles == 1)
+        return WHOLE_BYTE;
+    return (runs.address_nibbles % 2 ? HIGH_NIBBLE : 0) |
+           ((runs.address_nibbles + runs.length_nibbles) % 2 ? LOW_NIBBLE : 0);
+}
+
+static uint64_t body_of(struct runs runs, uint64_t head, uint64_t alignment)
+{
+    return runs.length_nibbles > head ? (runs.length_nibbles - head) & -alignment : 0;
+}
+
+static struct choice with_stores(struct runs runs, uint8_t body, uint8_t alignment)
+{
+    /* Where the runs differ in alignment, a head or a tail can be `spread` longer than its least.
+     */
+    uint64_t grain = min_u64(runs.grain_nibbles, alignment), spread = alignment - grain;
+    uint64_t head = -runs.address_nibbles & (grain - 1);
+    uint64_t tail = (runs.address_nibbles + runs.length_nibbles) & (grain - 1);
+    uint64_t edge_bytes =
+        min_u64(div_up(head + spread, 2) + div_up(tail + spread, 2), runs.length_nibbles / 2 + 1);
+    struct choice choice = {
+        .stores = {.body_nibbles = body,
+                   .alignment_nibbles = alignment,
+                   .has_edges = edge_bytes != 0},
+        .lanes = max_u64(div_up(body_of(runs, head, alignment), body), edge_bytes),
+    };
+    if (alignment < body && body_of(runs, head + spread, alignment) < body)
+        choice.lanes = 0;
+    return choice;
+}
+
+/* A power of two keeps a run inside one sub-group. */
+static uint64_t whole_lanes(uint64_t lanes)
+{
+    return lanes <= 32 ? 1ULL << ceil_log2(lanes) : round_up(lanes, 16);
+}
+
+/* The lanes that a run occupies in store instructions. */
+static uint64_t cost_of(struct choice choice)
+{
+    return choice.lanes ? whole_lanes(choice.lanes) << choice.stores.has_edges : UINT64_MAX;
+}
+
+static struct choice cheaper(struct choice a, struct choice b)
+{
+    return cost_of(b) < cost_of(a) ? b : a;
+}
+
+static void choose_for_long_runs(struct box *box, struct runs runs)
+{
+    struct choice choice = with_stores(runs, WIDEST_NIBBLES, WIDEST_NIBBLES);
+    uint64_t lead = runs.grain_nibbles == LINE_NIBBLES
+                        ? round_up(runs.address_nibbles % LINE_NIBBLES, WIDEST_NIBBLES)
+                        : LINE_NIBBLES - WIDEST_NIBBLES;
+    box->stores = choice.stores;
+    box->lanes = make_divisor((uint32_t)whole_lanes(choice.lanes + lead / WIDEST_NIBBLES));
+    box->flags |= BOX_LONG;
+}
+
+void zf_choose_stores(struct box *box, const struct limits *limits, struct runs runs)
+{
+    uint64_t starts = runs.address_nibbles | runs.grain_nibbles,
+             ends = starts | runs.length_nibbles;
+    uint8_t exact = (uint8_t)low_bit(ends | WIDEST_NIBBLES);
+
+    /* Fetching a sector that is about to be stored whole would double the traffic. For runs of a
+     * store or two, or of a few bytes, the request costs more than it saves. */
+    if (ends % SECTOR_NIBBLES && runs.length_nibbles > 2U * exact &&
+        runs.length_nibbles >= SECTOR_NIBBLES / 4)
+        box->flags = starts % SECTOR_NIBBLES ? BOX_PREFETCH_START : BOX_PREFETCH_END;
+    if (runs.length_nibbles > SHORT_LANES * WIDEST_NIBBLES) {
+        choose_for_long_runs(box, runs);
+        return;
+    }
+
+    /* The widest store that fits both ends takes one instruction for the run, and so one request to
+     * the cache. That decides, unless the device is short of instructions, as Xe GPUs are. */
+    struct choice choice = exact > 1 ? with_stores(runs, exact, exact) : (struct choice){0};
+    if (limits->dword_vectors || !choice.lanes || choice.lanes > SHORT_LANES) {
+        if (exact < DWORD_NIBBLES)
+            choice = cheaper(choice, with_stores(runs, DWORD_NIBBLES, DWORD_NIBBLES));
+        choice = cheaper(choice, with_stores(runs, WIDEST_NIBBLES, WIDEST_NIBBLES));
+        if (limits->dword_vectors)
+            choice = cheaper(choice, with_stores(runs, WIDEST_NIBBLES, DWORD_NIBBLES));
+    }
+    box->stores = choice.stores;
+    box->lanes = make_divisor((uint32_t)whole_lanes(choice.lanes));
+}
+
+void zf_choose_reads(struct box *box, struct runs runs, uint32_t element_nibbles)
+{
+    uint8_t nibbles = (uint8_t)max_u64(element_nibbles, 2);
+    struct choice choice = with_stores(runs, nibbles, nibbles);
+    box->stores = choice.stores;
+    box->lanes = make_divisor((uint32_t)whole_lanes(choice.lanes));
+}
