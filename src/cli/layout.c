@@ -1,31 +1,167 @@
 /* zefill layout */
-#include "geometry.h"
+#include "picture.h"
 #include "problem.h"
 
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char help[] =
-    "Usage: zefill layout TAG DIMS [--type TYPE]\n\n"
-    "Shows the strides, size and padding of a layout, and draws its last block. It needs no\n"
-    "device. TAG is a oneDNN format tag. DIMS are in logical order whatever the tag, so nhwc\n"
-    "too takes N, C, H, W. TYPE is f32 unless given.\n\n"
+    "Usage: zefill layout TAG DIMS [--type TYPE] [--border SIZES] [--json]\n\n"
+    "Shows the strides, size and padding of a layout, and draws its last block and its border.\n"
+    "It needs no device. TAG is a tag of oneDNN, a format name of OpenVINO, or a descriptor from\n"
+    "oneDNN's verbose output. DIMS are in logical order whatever the tag, so nhwc too takes\n"
+    "N, C, H, W.\n\n"
+    "  --type TYPE     f32 unless this or a descriptor says otherwise\n"
+    "  --border SIZES  padding on both sides of the data: one size for each of the DIMS\n"
+    "  --before SIZES  padding before the data only\n"
+    "  --after SIZES   padding after the data only\n"
+    "  --json          the figures as one JSON object, with no drawing\n\n"
     "Examples:\n"
     "  zefill layout nChw16c 1x3x224x224\n"
     "  zefill layout OIhw16i16o 60,3,7,7 --type half\n"
-    "  zefill layout s8 ABcd4a8b8a4b 1000x1000x7x7\n";
+    "  zefill layout s8 ABcd4a8b8a4b 1000x1000x7x7\n"
+    "  zefill layout f16 b_fs_yx_fsv16 1x19x5x5 --border 0,0,1,1\n"
+    "  zefill layout src:f16:p:blocked:aBcd16b::f0 1x3x224x224\n";
 
-enum { MAX_COLUMNS = 64, MAX_LINES = 64 };
+typedef struct {
+    zefill_dtype_t dtype;       /* 0 unless given */
+    const char *word;           /* the tag or descriptor */
+    const char *before, *after; /* NULL unless given */
+    text_t dims;
+    bool json;
+} request_t;
 
-static void print_dimensions(const geometry_t *geometry)
+/* The type may stand among the operands, as in a problem file, and dims may be split. */
+static void read_operands(request_t *request, int count, char **operands)
 {
-    const zefill_layout_t *layout = geometry->layout;
-    printf("\n  %-3s %10s %10s %6s %13s\n", "Dim", "Size", "Padded", "Block", "Outer stride");
+    for (int i = 0; i < count; i++) {
+        const char *operand = operands[i];
+        bool has_dims = *request->dims.text;
+        if (!request->dtype && find_dtype(operand))
+            request->dtype = find_dtype(operand);
+        else if (!request->word && isdigit((unsigned char)*operand))
+            break;
+        else if (!request->word)
+            request->word = operand;
+        else if (strchr(operand, ':') && parse_format(request->word, "").dtype)
+            die(EXIT_USAGE, "layout takes one descriptor and its dims, but '%s' follows", operand);
+        else if (!has_dims && isalpha((unsigned char)*operand) && i + 1 < count && !request->dtype)
+            parse_dtype(request->word, ""); /* two words before the dims, and neither is a type */
+        else
+            text_append(&request->dims, "%s%s", has_dims ? " " : "", operand);
+    }
+    if (!request->word || !*request->dims.text)
+        die(EXIT_USAGE, "layout needs a tag, then dims, as in 'zefill layout nChw16c 1x3x224x224'");
+}
+
+static request_t parse_request(int argc, char **argv)
+{
+    static const struct option options[] = {
+        {"type", required_argument, NULL, 't'},   {"dtype", required_argument, NULL, 't'},
+        {"border", required_argument, NULL, 'B'}, {"before", required_argument, NULL, 'b'},
+        {"after", required_argument, NULL, 'a'},  {"json", no_argument, NULL, 'j'},
+        {"help", no_argument, NULL, 'h'},         {0}};
+    request_t request = {0};
+    for (int option; (option = next_option(argc, argv, options, help)) != -1;) {
+        bool is_before = option == 'b' || option == 'B', is_after = option == 'a' || option == 'B';
+        if ((is_before && request.before) || (is_after && request.after))
+            die(EXIT_USAGE,
+                "a side of the border is given twice; use --border, or --before and --after");
+        request.before = is_before ? optarg : request.before;
+        request.after = is_after ? optarg : request.after;
+        request.dtype = option == 't' ? parse_dtype(optarg, "") : request.dtype;
+        request.json |= option == 'j';
+    }
+    read_operands(&request, argc - optind, argv + optind);
+    return request;
+}
+
+static void parse_side(int64_t sizes[ZEFILL_MAX_DIMS], const char *text, int ndims)
+{
+    if (text && parse_dims(sizes, text, "the border's ") != ndims)
+        die(EXIT_USAGE,
+            "the border '%s' needs one size for each of the %d dims; 0,0,1,1 puts one "
+            "pixel around an image",
+            text, ndims);
+}
+
+/* Adds the border of the request, and returns the dimensions that have one, as bits. */
+static unsigned add_border(zefill_layout_t *layout, const request_t *request,
+                           const format_t *format)
+{
+    if (!request->before && !request->after)
+        return 0;
+    if (*format->strides.text)
+        die(EXIT_USAGE, "a descriptor with its own strides has no room for a border");
+    int64_t before[ZEFILL_MAX_DIMS] = {0}, after[ZEFILL_MAX_DIMS] = {0};
+    parse_side(before, request->before, layout->ndims);
+    parse_side(after, request->after, layout->ndims);
+    zefill_layout_t inner = *layout;
+    if (zefill_layout_with_border(layout, inner.dtype, inner.ndims, inner.dims, format->tag.text,
+                                  before, after) != ZE_RESULT_SUCCESS)
+        die(EXIT_USAGE, "%s", zefill_last_error());
+    unsigned bordered = 0;
     for (int d = 0; d < layout->ndims; d++)
-        printf("  %-3c %10lld %10lld %6lld %13lld\n", 'a' + d, (long long)layout->dims[d],
-               (long long)layout->padded_dims[d], (long long)geometry->block[d],
-               (long long)layout->strides[d]);
+        bordered |= (unsigned)(before[d] || after[d]) << d;
+    return bordered;
+}
+
+/* The product of `sizes`, which are the layout's dims or its padded dims. */
+static int64_t count_elements(const zefill_layout_t *layout, const int64_t *sizes)
+{
+    int64_t count = zefill_layout_bytes(layout) != 0;
+    for (int d = 0; d < layout->ndims; d++)
+        count *= sizes[d];
+    return count;
+}
+
+static void print_json(const zefill_layout_t *layout, const char *tag)
+{
+    int64_t blocks[ZEFILL_MAX_DIMS], inner_idxs[ZEFILL_MAX_DIMS];
+    for (int i = 0; i < ZEFILL_MAX_DIMS; i++) {
+        blocks[i] = zefill_layout_block(layout, i);
+        inner_idxs[i] = layout->inner_idxs[i];
+    }
+    const struct {
+        const char *name;
+        const int64_t *values;
+        int count;
+    } lists[] = {
+        {"dims", layout->dims, layout->ndims},
+        {"padded_dims", layout->padded_dims, layout->ndims},
+        {"padded_offsets", layout->padded_offsets, layout->ndims},
+        {"blocks", blocks, layout->ndims},
+        {"strides", layout->strides, layout->ndims},
+        {"inner_blks", layout->inner_blks, layout->inner_nblks},
+        {"inner_idxs", inner_idxs, layout->inner_nblks},
+    };
+    /* A tag that the library took holds nothing that JSON must escape. */
+    printf("{\n  \"type\": \"%s\",\n  \"tag\": \"%s\",\n", zefill_dtype_name(layout->dtype), tag);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        printf("  \"%s\": [%s],\n", lists[i].name,
+               list_text(lists[i].values, lists[i].count, ", ").text);
+    int64_t data = count_elements(layout, layout->dims);
+    printf("  \"data_elements\": %lld,\n  \"padding_elements\": %lld,\n", (long long)data,
+           (long long)(count_elements(layout, layout->padded_dims) - data));
+    printf("  \"bytes\": %zu,\n  \"padding_bytes\": %zu\n}\n", zefill_layout_bytes(layout),
+           zefill_layout_padding_bytes(layout));
+}
+
+static void print_dimensions(const zefill_layout_t *layout, bool has_border)
+{
+    printf("\n  %-3s %10s %10s %6s %13s%s\n", "Dim", "Size", "Padded", "Block", "Outer stride",
+           has_border ? "  Before   After" : "");
+    for (int d = 0; d < layout->ndims; d++) {
+        long long size = layout->dims[d], padded = layout->padded_dims[d];
+        long long before = layout->padded_offsets[d];
+        printf("  %-3c %10lld %10lld %6lld %13lld", 'a' + d, size, padded,
+               (long long)zefill_layout_block(layout, d), (long long)layout->strides[d]);
+        if (has_border)
+            printf(" %7lld %7lld", before, padded - size - before);
+        putchar('\n');
+    }
 }
 
 static text_t exact_size_text(size_t bytes)
@@ -33,90 +169,53 @@ static text_t exact_size_text(size_t bytes)
     return bytes < KIB ? size_text(bytes) : text_of("%s (%zu B)", size_text(bytes).text, bytes);
 }
 
-static void print_sizes(const geometry_t *geometry)
+static void print_sizes(const zefill_layout_t *layout)
 {
-    printf("\n  Size     %s\n", exact_size_text(zefill_layout_bytes(geometry->layout)).text);
-    if (geometry->padding_elements == 0) {
+    printf("\n  Size     %s\n", exact_size_text(zefill_layout_bytes(layout)).text);
+    if (!zefill_layout_has_padding(layout)) {
         puts("  Padding  none");
         return;
     }
-    double padding = (double)geometry->padding_elements;
+    int64_t all = count_elements(layout, layout->padded_dims);
     printf("  Padding  %s, %.3g%% of the tensor\n",
-           exact_size_text(zefill_layout_padding_bytes(geometry->layout)).text,
-           100 * padding / (padding + (double)geometry->data_elements));
+           exact_size_text(zefill_layout_padding_bytes(layout)).text,
+           100 * (double)(all - count_elements(layout, layout->dims)) / (double)all);
 }
 
-/* A line holds whole inner blocks where it can, and a space follows each innermost one. */
-static void print_last_block(const geometry_t *geometry)
+/* Draws the dimensions that have a border two at a time, from the last. */
+static void print_borders(const zefill_layout_t *layout, unsigned bordered)
 {
-    const zefill_layout_t *layout = geometry->layout;
-    int last = layout->inner_nblks - 1;
-    int64_t group = layout->inner_blks[last], columns = group, start = 0;
-    for (int i = last - 1; i >= 0 && columns < 16; i--)
-        columns *= layout->inner_blks[i];
-    columns = MIN(columns, MAX_COLUMNS);
-
-    text_t name = {""}, ranges = {""};
-    for (int i = 0; i <= last; i++)
-        text_append(&name, "%lld%c", (long long)layout->inner_blks[i], 'a' + layout->inner_idxs[i]);
-    for (int d = 0; d < layout->ndims; d++) {
-        start += (geometry->outer[d] - 1) * layout->strides[d];
-        if (geometry->block[d] > 1)
-            text_append(&ranges, "%s%c = %lld..%lld", *ranges.text ? ", " : "", 'a' + d,
-                        (long long)(layout->padded_dims[d] - geometry->block[d]),
-                        (long long)layout->padded_dims[d] - 1);
+    int across = -1;
+    for (int d = layout->ndims - 1; d >= 0; d--) {
+        if (!(bordered >> d & 1))
+            continue;
+        if (across >= 0)
+            print_plane(layout, d, across);
+        across = across >= 0 ? -1 : d;
     }
-    printf("\nThe last %s block (%s) in memory order; # is data, . is padding:\n\n", name.text,
-           ranges.text);
-
-    int64_t shown = MIN(geometry->block_elements, columns * MAX_LINES);
-    for (int64_t at = 0; at < shown; at++) {
-        if (at % columns == 0)
-            printf("%s%6lld  ", at ? "\n" : "", (long long)at);
-        else if (at % group == 0)
-            putchar(' ');
-        putchar(geometry_locate(geometry, start + at) == ELEMENT_PADDING ? '.' : '#');
-    }
-    putchar('\n');
-    if (shown < geometry->block_elements)
-        printf("        and %lld more elements\n", (long long)(geometry->block_elements - shown));
+    if (across >= 0)
+        print_plane(layout, -1, across);
 }
 
 int layout_command(int argc, char **argv)
 {
-    static const struct option options[] = {{"type", required_argument, NULL, 't'},
-                                            {"dtype", required_argument, NULL, 't'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    zefill_dtype_t dtype = 0;
-    while (next_option(argc, argv, options, help) != -1)
-        dtype = parse_dtype(optarg, "");
-
-    /* The type may stand among the operands, as in a problem file, and dims may be split. */
-    const char *tag = NULL;
-    text_t dims = {""};
-    for (int i = optind; i < argc; i++) {
-        if (!dtype && find_dtype(argv[i]))
-            dtype = find_dtype(argv[i]);
-        else if (!tag && isdigit((unsigned char)*argv[i]))
-            break;
-        else if (!tag)
-            tag = argv[i];
-        else if (!*dims.text && isalpha((unsigned char)*argv[i]) && i + 1 < argc && !dtype)
-            dtype = parse_dtype(tag, ""); /* two words before the dims, and neither is a type */
-        else
-            text_append(&dims, "%s%s", *dims.text ? " " : "", argv[i]);
+    request_t request = parse_request(argc, argv);
+    format_t format = parse_format(request.word, "");
+    zefill_dtype_t dtype = request.dtype || format.dtype ? request.dtype : ZEFILL_F32;
+    zefill_layout_t layout = parse_layout(dtype, request.word, request.dims.text, "");
+    unsigned bordered = add_border(&layout, &request, &format);
+    if (request.json) {
+        print_json(&layout, format.tag.text);
+        return EXIT_SUCCESS;
     }
-    if (!*dims.text)
-        die(EXIT_USAGE, "layout needs a tag, then dims, as in 'zefill layout nChw16c 1x3x224x224'");
-
-    zefill_layout_t layout = parse_layout(dtype ? dtype : ZEFILL_F32, tag, dims.text, "");
-    geometry_t geometry = geometry_of(&layout);
-    printf("%s %s %s\n", zefill_dtype_name(layout.dtype), tag,
+    printf("%s %s %s\n", zefill_dtype_name(layout.dtype), format.tag.text,
            list_text(layout.dims, layout.ndims, "x").text);
-    print_dimensions(&geometry);
-    print_sizes(&geometry);
-    if (layout.inner_nblks > 0 && geometry.data_elements > 0)
-        print_last_block(&geometry);
+    print_dimensions(&layout, bordered != 0);
+    print_sizes(&layout);
+    if (zefill_layout_bytes(&layout) == 0)
+        return EXIT_SUCCESS;
+    if (layout.inner_nblks > 0)
+        print_last_block(&layout);
+    print_borders(&layout, bordered);
     return EXIT_SUCCESS;
 }

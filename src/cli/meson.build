@@ -1,5 +1,7 @@
 # The tests use the table even where the command is not built.
 operations_source = files('operations.c')
+# The conformance suite reads problem files with the command's parser.
+problem_sources = files('cli.c', 'problem.c', 'words.c')
 
 cli_found = features['cli'].allowed()
 if not cli_found
@@ -16,9 +18,10 @@ cli_to_libdir = run_command(relative_to, get_option('prefix') / get_option('libd
 cli_to_emulator = run_command(relative_to, emulator_install_path, cli_bindir, check: true).stdout()
 
 zefill_cli = executable('zefill',
-  'check.c', 'cli.c', 'demo.c', 'device.c', 'devices.c', 'geometry.c', 'job.c', 'layout.c',
-  'main.c', 'problem.c', 'bench/bench.c', 'bench/report.c', 'bench/rows.c', 'bench/timer.c',
+  'check.c', 'demo.c', 'device.c', 'devices.c', 'geometry.c', 'job.c', 'layout.c',
+  'main.c', 'picture.c', 'bench/bench.c', 'bench/report.c', 'bench/rows.c', 'bench/timer.c',
   operations_source,
+  problem_sources,
   dpas_found ? 'lower_dpas.c' : 'lower_dpas_absent.c',
   c_args: [
     '-DEMULATOR_IN_BUILD_TREE="../emulator/@0@"'.format(emulator_install_path.split('/')[-1]),

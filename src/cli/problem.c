@@ -5,134 +5,104 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#define BLANKS " \t"
-#define OPENING "[({"
+/* All of oneDNN's own zero-pad problems take a twentieth of this. */
+#define MAX_FILE_BYTES (4 * MIB)
 
-/* Other names than the library's, in lower case and without _ or -, each between blanks. */
-static const char *const aliases[] = {
-    [ZEFILL_F64] = " fp64 float64 double ",
-    [ZEFILL_F32] = " fp32 float32 float single ",
-    [ZEFILL_TF32] = " tfloat32 ",
-    [ZEFILL_F16] = " fp16 float16 half ",
-    [ZEFILL_BF16] = " bfloat16 ",
-    [ZEFILL_F8_E5M2] = " e5m2 fp8e5m2 float8e5m2 bf8 ",
-    [ZEFILL_F8_E4M3] = " e4m3 fp8e4m3 float8e4m3 float8e4m3fn hf8 ",
-    [ZEFILL_E8M0] = " f8e8m0 fp8e8m0 float8e8m0fnu ",
-    [ZEFILL_F4_E2M1] = " e2m1 f4 fp4 fp4e2m1 float4e2m1fn ",
-    [ZEFILL_S64] = " i64 int64 int64t long ",
-    [ZEFILL_S32] = " i32 int32 int32t int ",
-    [ZEFILL_S8] = " i8 int8 int8t ",
-    [ZEFILL_U8] = " uint8 uint8t uchar ",
-    [ZEFILL_S4] = " i4 int4 ",
-    [ZEFILL_U4] = " uint4 ",
-    [ZEFILL_BOOL] = " boolean ",
-};
-
-/* " float16 " for "torch.Float_16". */
-static text_t type_key(const char *name)
+static _Noreturn void bad_descriptor(const char *word, const char *where, const char *cause)
 {
-    const char *dot = strrchr(name, '.');
-    text_t key = {" "};
-    for (const char *c = dot ? dot + 1 : name; *c; c++)
-        if (!strchr("_-" BLANKS, *c))
-            text_append(&key, "%c", tolower((unsigned char)*c));
-    text_append(&key, " ");
-    return key;
+    die(EXIT_USAGE, "%sdescriptor '%s': %s", where, word, cause);
 }
 
-zefill_dtype_t find_dtype(const char *name)
+/* In older releases the argument's name and its type are one field, as in diff_src_f32. */
+static zefill_dtype_t parse_named_dtype(const char *field, const char *where)
 {
-    text_t key = type_key(name);
-    for (zefill_dtype_t dtype = ZEFILL_F64; dtype < COUNT_OF(aliases); dtype++)
-        if (!strcmp(key.text, type_key(zefill_dtype_name(dtype)).text) ||
-            strstr(aliases[dtype], key.text))
-            return dtype;
-    return 0;
+    const char *name = field;
+    while (!find_dtype(name) && strchr(name, '_'))
+        name = strchr(name, '_') + 1;
+    return parse_dtype(name, where);
 }
 
-zefill_dtype_t parse_dtype(const char *name, const char *where)
+/* oneDNN prints [NAME:]TYPE:PROPERTIES:blocked:TAG:[STRIDES:]fFLAGS, and then any extras. */
+static format_t parse_descriptor(const char *word, const char *where)
 {
-    zefill_dtype_t dtype = find_dtype(name);
-    if (dtype)
-        return dtype;
-    if (strstr(" f8 fp8 float8 ", type_key(name).text))
-        die(EXIT_USAGE, "%stype '%s' is ambiguous: write f8_e4m3 or f8_e5m2", where, name);
-    text_t known = {""};
-    for (dtype = ZEFILL_F64; zefill_dtype_name(dtype); dtype++)
-        text_append(&known, " %s", zefill_dtype_name(dtype));
-    die(EXIT_USAGE, "%s'%s' is not a type; the types are%s", where, name, known.text);
-}
-
-static _Noreturn void bad_dims(const char *text, const char *where, const char *cause)
-{
-    die(EXIT_USAGE, "%sdims '%s': %s; write them as 1x3x224x224", where, text, cause);
-}
-
-/* Moves past a separator and the blanks around it, and returns its kind: 'x', ',' or ' '. */
-static char skip_separator(const char **cursor)
-{
-    static const char *const separators[] = {",", "x", "*", "\u00d7"};
-    *cursor += strspn(*cursor, BLANKS);
-    for (size_t i = 0; i < COUNT_OF(separators); i++) {
-        size_t length = strlen(separators[i]);
-        if (strncasecmp(*cursor, separators[i], length) == 0) {
-            *cursor += length + strspn(*cursor + length, BLANKS);
-            return i == 0 ? ',' : 'x';
-        }
+    enum { MAX_FIELDS = 8, FLAG_SCALE_ADJUST = 2 };
+    text_t copy = text_of("%.*s", (int)strcspn(word, ","), word);
+    const char *fields[MAX_FIELDS];
+    char *at = copy.text;
+    for (int i = 0; i < MAX_FIELDS; i++) {
+        fields[i] = at;
+        at += strcspn(at, ":");
+        if (*at)
+            *at++ = '\0';
     }
-    return ' ';
+    int kind = strcmp(fields[2], "blocked") == 0 ? 2 : 3;
+    if (strcmp(fields[kind], "blocked") != 0)
+        bad_descriptor(word, where,
+                       "only one of the kind 'blocked' tells where elements lie, as in "
+                       "src:f16:a:blocked:aBcd16b::f0");
+
+    const char *properties = fields[kind - 1], *after_tag = fields[kind + 2];
+    bool tells_strides = *after_tag != 'f';
+    const char *flags = tells_strides ? fields[kind + 3] : after_tag;
+    if (strchr(properties, 'o'))
+        bad_descriptor(word, where,
+                       "the 'o' marks padding before the data, but not how much; give "
+                       "'zefill layout' the tag and --before");
+    if (strchr(properties, '0') && !tells_strides)
+        bad_descriptor(word, where,
+                       "the '0' marks a view, and this oneDNN does not print its strides");
+    if (*flags == 'f' && strtoul(flags + 1, NULL, 10) & ~(unsigned long)FLAG_SCALE_ADJUST)
+        bad_descriptor(word, where, "its flags mean that a compensation buffer follows the tensor");
+    return (format_t){.tag = text_of("%s", fields[kind + 1]),
+                      .dtype = parse_named_dtype(fields[kind - 2], where),
+                      .strides = text_of("%s", tells_strides ? after_tag : "")};
 }
 
-static int parse_dims(int64_t dims[ZEFILL_MAX_DIMS], const char *text, const char *where)
+format_t parse_format(const char *word, const char *where)
 {
-    const char *cursor = text + strspn(text, BLANKS OPENING);
-    char first_separator = 0;
-    for (int count = 0;;) {
-        if (!isdigit((unsigned char)*cursor))
-            bad_dims(text, where,
-                     *cursor ? text_of("expected a whole number at '%s'", cursor).text
-                             : "a number is missing");
-        if (count == ZEFILL_MAX_DIMS)
-            bad_dims(text, where, text_of("there are more than %d", ZEFILL_MAX_DIMS).text);
-        if (count > 0 && first_separator != 'x' && cursor[0] == '0' &&
-            isdigit((unsigned char)cursor[1]))
-            bad_dims(text, where, "a thousands separator is ambiguous");
-        char *end;
-        errno = 0;
-        dims[count++] = strtoll(cursor, &end, 10);
-        if (errno)
-            bad_dims(text, where, "a number is too large");
+    /* A tag may be pasted from source code. */
+    static const char *const prefixes[] = {"tag::", "format::", "dnnl_"};
+    if (strstr(word, "_verbose,"))
+        die(EXIT_USAGE,
+            "%sthis is a whole line of oneDNN's output; give one descriptor from it, such "
+            "as src:f16:a:blocked:aBcd16b::f0, and that tensor's dims",
+            where);
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (strstr(word, prefixes[i]))
+            word = strstr(word, prefixes[i]) + strlen(prefixes[i]);
+    if (strchr(word, ':'))
+        return parse_descriptor(word, where);
 
-        cursor = end;
-        if (!cursor[strspn(cursor, BLANKS ",])}")])
-            return count;
-        char separator = skip_separator(&cursor);
-        if (count == 1)
-            first_separator = separator;
-        else if (separator != first_separator && isdigit((unsigned char)*cursor))
-            bad_dims(text, where, "mixed separators are ambiguous");
-    }
+    /* Capitals mark blocked dimensions, so in a tag with no blocks, as NCHW, they mean nothing. */
+    format_t format = {.tag = text_of("%s", word)};
+    if (!word[strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")])
+        for (char *c = format.tag.text; *c; c++)
+            *c = (char)tolower((unsigned char)*c);
+    return format;
 }
 
-zefill_layout_t parse_layout(zefill_dtype_t dtype, const char *tag, const char *dims,
+zefill_layout_t parse_layout(zefill_dtype_t dtype, const char *word, const char *dims,
                              const char *where)
 {
+    format_t format = parse_format(word, where);
+    if (dtype && format.dtype && dtype != format.dtype)
+        bad_descriptor(word, where,
+                       text_of("its type is %s, not %s", zefill_dtype_name(format.dtype),
+                               zefill_dtype_name(dtype))
+                           .text);
     int64_t values[ZEFILL_MAX_DIMS];
     int ndims = parse_dims(values, dims, where);
-    /* Capitals mark blocked dimensions, so in a tag with no blocks, as in NCHW, they mean nothing.
-     */
-    char plain[ZEFILL_MAX_DIMS + 1] = "";
-    size_t capitals = strspn(tag, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    if (!tag[capitals] && capitals < sizeof plain) {
-        for (size_t i = 0; i < capitals; i++)
-            plain[i] = (char)tolower((unsigned char)tag[i]);
-        tag = plain;
-    }
     zefill_layout_t layout;
-    if (zefill_layout_from_tag(&layout, dtype, ndims, values, tag) != ZE_RESULT_SUCCESS)
+    if (zefill_layout_from_tag(&layout, dtype ? dtype : format.dtype, ndims, values,
+                               format.tag.text) != ZE_RESULT_SUCCESS)
         die(EXIT_USAGE, "%s%s", where, zefill_last_error());
+    if (!*format.strides.text)
+        return layout;
+    if (parse_dims(layout.strides, format.strides.text, where) != ndims)
+        bad_descriptor(word, where, "it does not have one stride for each of the dims");
+    if (zefill_layout_check(&layout, SIZE_MAX) != ZE_RESULT_SUCCESS)
+        bad_descriptor(word, where, zefill_last_error());
     return layout;
 }
 
@@ -148,18 +118,27 @@ static size_t read_line(char *line, const char *where, problem_callback_t *found
         dims += strcspn(dims, BLANKS);
         dims += strspn(dims, BLANKS);
     }
-    if (tag == types || !*dims)
-        die(EXIT_USAGE, "%sexpected TYPES TAG DIMS, as in 'f16,f32 aBcd16b 1x3x8x8', not '%s'",
+    text_t word = text_of("%.*s", (int)strcspn(tag, BLANKS), tag);
+    format_t format = parse_format(word.text, where);
+    if (tag == dims || !*dims || (tag == types && !format.dtype))
+        die(EXIT_USAGE, "%sexpected TYPES TAG DIMS, as in 'f16,f32 aBcd16b 1x3x8x8', not '%.200s'",
             where, types);
-    tag[-1] = tag[strcspn(tag, BLANKS)] = '\0';
+    if (tag == types) {
+        zefill_layout_t layout = parse_layout(format.dtype, word.text, dims, where);
+        found(context, format.tag.text, &layout);
+        return 1;
+    }
 
     size_t count = 0;
-    for (char *type; (type = strtok_r(NULL, "," BLANKS, &types)); count++) {
-        zefill_layout_t layout = parse_layout(parse_dtype(type, where), tag, dims, where);
-        found(context, tag, &layout);
+    char *rest = NULL;
+    tag[-1] = '\0';
+    for (char *type = strtok_r(types, "," BLANKS, &rest); type;
+         type = strtok_r(NULL, "," BLANKS, &rest), count++) {
+        zefill_layout_t layout = parse_layout(parse_dtype(type, where), word.text, dims, where);
+        found(context, format.tag.text, &layout);
     }
     if (count == 0)
-        die(EXIT_USAGE, "%sthere is no type before '%s'", where, tag);
+        die(EXIT_USAGE, "%sthere is no type before '%s'", where, word.text);
     return count;
 }
 
@@ -172,21 +151,31 @@ static void blank_invisibles(char *text)
             memset(at, ' ', strlen(invisibles[i]));
 }
 
-void read_problems(const char *path, problem_callback_t *found, void *context)
+/* The caller frees the result. */
+static char *read_text(FILE *file, const char *path)
 {
-    FILE *file = strcmp(path, "-") ? fopen(path, "r") : stdin;
-    path = file == stdin ? "stdin" : path;
-    char *text = NULL;
-    size_t capacity = 0, count = 0;
-    ssize_t length = file ? getdelim(&text, &capacity, '\0', file) : -1;
+    char *text = resize(NULL, MAX_FILE_BYTES + 1, 1);
+    size_t length = file ? fread(text, 1, MAX_FILE_BYTES + 1, file) : 0;
     if (!file || ferror(file))
         die(EXIT_USAGE, "cannot read %s: %s", path, strerror(errno));
     fclose(file);
-    if (length <= 0)
+    if (length == 0)
         die(EXIT_USAGE, "%s is empty", path);
-    if (text[length - 1] == '\0')
+    if (length > MAX_FILE_BYTES)
+        die(EXIT_USAGE, "%s is longer than %s, the limit for a problem file", path,
+            size_text(MAX_FILE_BYTES).text);
+    if (memchr(text, '\0', length))
         die(EXIT_USAGE, "%s is UTF-16 or binary; save it as UTF-8 text", path);
+    text[length] = '\0';
+    return text;
+}
 
+void read_problems(const char *path, problem_callback_t *found, void *context)
+{
+    FILE *file = strcmp(path, "-") != 0 ? fopen(path, "r") : stdin;
+    path = file == stdin ? "stdin" : path;
+    char *text = read_text(file, path);
+    size_t count = 0;
     blank_invisibles(text);
     char *line = text;
     for (size_t number = 1; *line; number++) {

@@ -1,22 +1,28 @@
-/* Reads types, dims and problem files as people type them. A mistake is fatal, with EXIT_USAGE and
- * a message that starts with `where`: "" or "FILE:LINE: ". */
+/* Reads layouts and problem files as people type them, for the command and the conformance suite.
+ * A mistake is fatal, as in words.h. */
 #ifndef ZEFILL_CLI_PROBLEM_H
 #define ZEFILL_CLI_PROBLEM_H
 
-#include "cli.h"
+#include "words.h"
 
-/* The type that `name` stands for ("f16", "FP16", "half", "torch.float16"), or 0. */
-zefill_dtype_t find_dtype(const char *name);
-zefill_dtype_t parse_dtype(const char *name, const char *where);
+/* What one word says about a layout. */
+typedef struct {
+    text_t tag;           /* as the library takes it */
+    zefill_dtype_t dtype; /* 0 unless the word tells */
+    text_t strides;       /* empty unless the word tells */
+} format_t;
 
-/* The layout of `tag` with dims such as "1x3x224x224", "1,3,224,224" or "[1, 3, 224, 224]". */
-zefill_layout_t parse_layout(zefill_dtype_t dtype, const char *tag, const char *dims,
+/* `word` is a tag, or a descriptor from oneDNN's verbose output: src:f16:a:blocked:aBcd16b::f0 */
+format_t parse_format(const char *word, const char *where);
+
+/* The layout of such a word with `dims`. `dtype` may be 0 if the word tells the type. */
+zefill_layout_t parse_layout(zefill_dtype_t dtype, const char *word, const char *dims,
                              const char *where);
 
 typedef void problem_callback_t(void *context, const char *tag, const zefill_layout_t *layout);
 
-/* Reads lines of "TYPES TAG DIMS" from `path` ("-" is stdin), and calls `found` for each type of
- * each line. A # starts a comment. */
+/* Reads lines of "TYPES TAG DIMS" or "DESCRIPTOR DIMS" from `path` ("-" is stdin), and calls
+ * `found` for each type of each line. A # starts a comment. */
 void read_problems(const char *path, problem_callback_t *found, void *context);
 
 #endif

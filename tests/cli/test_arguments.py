@@ -1,5 +1,6 @@
 """Help, exit codes and `zefill layout`: all that works with no device."""
 
+import json
 import os
 import re
 import shlex
@@ -58,6 +59,21 @@ class Usage(CommandTest):
             ("layout abc 1,024,768", "ambiguous"),
             ("layout a 99999999999999999999", "too large"),
             ("layout a " + "1x" * 12 + "1", "more than 12"),
+            ("layout b_fs_yx 1x3x8x8", "needs the size of its block"),
+            ("layout nchw 1x3x8x8 --border 1", "one size for each of the 4 dims"),
+            ("layout ab 2x3 --border 1,-1", "the border's dims '1,-1'"),
+            ("layout ab 2x3 --border 1,1 --after 1,1", "given twice"),
+            ("layout src:f16::any:any::f0 2x3", "kind 'blocked'"),
+            ("layout src:f17::blocked:ab::f0 2x3", "'f17' is not a type"),
+            ("layout src:f16::blocked:ab::f0 2x3 --type f32", "its type is f16, not f32"),
+            ("layout src:f16:po:blocked:ab::f0 2x3", "padding before the data"),
+            ("layout src_f16:0:blocked:ab:f0 2x3", "marks a view"),
+            ("layout wei_s8::blocked:AB4b16a4b:f1:s8m1 2x3", "compensation"),
+            ("layout src:f16::blocked:ab:2x1:f0 2x3", "overlap"),
+            ("layout src:f16::blocked:ab:9x3x1:f0 2x3", "one stride for each"),
+            ("layout src:f16::blocked:ab:9x1:f0 2x3 --border 1,1", "no room"),
+            ("layout src_f16::blocked:ab:f0 dst_f16::blocked:ab:f0 2x3", "one descriptor"),
+            ("layout onednn_verbose,exec,cpu,reorder,src_f16::blocked:ab:f0 2x3", "whole line"),
         ]:
             with self.subTest(arguments):
                 self.assert_refused(arguments.split(), cause)
@@ -94,6 +110,63 @@ class Layout(CommandTest):
         self.assertEqual(self.picture("AB2b4a2b", "3x3"), ["## ## ## .. #. #. #. .."])
         self.assertIn("more elements", self.layout("AB32a32b8a4b", "1x1"))
 
+    def figures(self, *arguments):
+        return json.loads(self.layout(*arguments, "--json"))
+
+    def test_json(self):
+        self.assertEqual(
+            self.figures("f16", "b_fs_yx_fsv16", "1x19x5x5", "--border", "0,0,1,1"),
+            {
+                "type": "f16",
+                "tag": "b_fs_yx_fsv16",
+                "dims": [1, 19, 5, 5],
+                "padded_dims": [1, 32, 7, 7],
+                "padded_offsets": [0, 0, 1, 1],
+                "blocks": [1, 16, 1, 1],
+                "strides": [1568, 784, 112, 16],
+                "inner_blks": [16],
+                "inner_idxs": [1],
+                "data_elements": 475,
+                "padding_elements": 1093,
+                "bytes": 3136,
+                "padding_bytes": 2186,
+            },
+        )
+        self.assertEqual(self.figures("ab", "0x3")["padding_elements"], 0)
+
+    def test_borders_are_drawn(self):
+        self.assertEqual(
+            self.picture("bfyx", "1x3x2x3", "--before", "0,0,1,2", "--after", "0,0,0,1"),
+            ["......", "..###.", "..###."],
+        )
+        self.assertEqual(self.picture("A4a", "4", "--before", "3"), ["###.", "...####."])
+        text = self.layout("ab", "1000000x1000000", "--border", "1,1")
+        self.assertIn("     3  .###~###.\n     ~\n999998  .###~###.\n", text)
+
+    def test_descriptors_from_onednns_verbose_output(self):
+        for descriptor, dtype, tag in [
+            ("src:f16:a:blocked:aBcd16b::f0", "f16", "aBcd16b"),
+            ("src_f32::blocked:acdb:f0", "f32", "acdb"),
+            ("diff_dst_bf16:ap:blocked:aBcd16b::f0,", "bf16", "aBcd16b"),
+            ("wei_f8_e4m3:p:blocked:ABcd8b16a2b:f2:sa0.5", "f8_e4m3", "ABcd8b16a2b"),
+            ("u8::blocked:abcd", "u8", "abcd"),
+        ]:
+            with self.subTest(descriptor):
+                pasted = self.layout(descriptor, "2x19x5x7")
+                self.assertEqual(pasted, self.layout(dtype, tag, "2x19x5x7"))
+        pitched = self.figures("dst:s8:0:blocked:ab:1024x1:f0", "3x1000")
+        self.assertEqual((pitched["strides"], pitched["bytes"]), ([1024, 1], 3048))
+
+    def test_tags_as_source_code_spells_them(self):
+        clean = self.figures("nChw16c", "1x3x4x4") | {"tag": ""}
+        for tag in [
+            "dnnl_nChw16c",
+            "dnnl::memory::format_tag::nChw16c",
+            "cldnn::format::b_fs_yx_fsv16",
+            "aBx16b",
+        ]:
+            self.assertEqual(self.figures(tag, "1x3x4x4") | {"tag": ""}, clean)
+
     def test_layouts_without_padding(self):
         for tag, dims in [("nhwc", "1x3x4x4"), ("nChw16c", "1x32x4x4"), ("nChw16c", "0x3x4x4")]:
             self.assertIn("Padding  none", self.layout(tag, dims))
@@ -124,6 +197,8 @@ class Layout(CommandTest):
             "f64": ["double"],
             "s8": ["int8", "int8_t", "i8"],
             "u4": ["uint4"],
+            "s16": ["int16", "short"],
+            "u64": ["torch.uint64", "uint64_t"],
             "f8_e4m3": ["F8_E4M3", "fp8-e4m3", "e4m3"],
         }.items():
             for spelling in spellings:

@@ -135,6 +135,17 @@ class ProblemFiles(CommandTest):
                 stdin = f"f32 ab 2x3\r\n\r\n{line}\r\n".encode()
                 self.assert_refused(FROM_STDIN, f"stdin:3: {cause}", stdin=stdin)
 
+    def test_descriptors_and_other_runtimes_names(self):
+        stdin = b"src_f16:p:blocked:aBcd16b:f0 1x3x4x4\nuint16 b_fs_yx_fsv4 1x3x4x4\n"
+        rows = json.loads(self.zefill(*FROM_STDIN, "--json", stdin=stdin)[0])["rows"]
+        self.assertEqual(
+            [row["name"] for row in rows], ["f16 aBcd16b 1x3x4x4", "u16 b_fs_yx_fsv4 1x3x4x4"]
+        )
+
+    def test_an_endless_file_is_refused_by_its_limit(self):
+        self.assert_refused([*QUICK, "--problems", "/dev/zero"], "longer than 4 MiB")
+        self.assert_refused(FROM_STDIN, "longer than 4 MiB", stdin=b"f32 ab 2x3\n" * 400_000)
+
     def test_files_that_hold_no_text(self):
         self.assert_refused(FROM_STDIN, "no problems", stdin=b"# nothing\n")
         self.assert_refused(FROM_STDIN, "UTF-16", stdin="f32 ab 2x3".encode("utf-16"))
