@@ -1,5 +1,5 @@
 # The library embeds the modules of a store: this folder, or one that the build compiles.
-kernel_script = [python, files('../scripts/kernels/build.py')]
+kernel_script = [python, '-B', files('../scripts/kernels/build.py')]
 kernel_script_files = files('../kernels/list.h')
 foreach name : ['build', 'downgrade', 'embed', 'modules', 'ocloc', 'store']
   kernel_script_files += files(f'../scripts/kernels/@name@.py')
@@ -51,7 +51,7 @@ embedded_sources = [custom_target('embedded', input: kernel_manifest,
 )[0]]
 
 if features['tests'].allowed()
-  test('spirv-is-current', python, args: [kernel_script[1], 'check'], suite: 'unit')
+  test('spirv-is-current', python, args: ['-B', kernel_script[2], 'check'], suite: 'unit')
 endif
 
 summary({

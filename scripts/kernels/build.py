@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/env -S python3 -B
 """Compiles the kernels into a store, such as spirv/, and reads them from it.
 
 compile   compiles the modules that are stale
@@ -14,12 +14,25 @@ import sys
 from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
-sys.dont_write_bytecode = True
+import embed
+from downgrade import variables
+from modules import (
+    GENERATIONS,
+    LAST_OF_OLD_DRIVER,
+    LIST,
+    RELOCATE_TABLES,
+    ROOT,
+    Module,
+    numbers,
+    read_modules,
+)
+from ocloc import Ocloc
+from store import Store, compress
 
-import embed  # noqa: E402
-from modules import GENERATIONS, LIST, ROOT, Module, read_modules  # noqa: E402
-from ocloc import Ocloc  # noqa: E402
-from store import Store, compress  # noqa: E402
+ZERO_TABLE = """\
+warning: driver 22.43 will refuse this module, and the `intel` suite will fail.
+The compiler has made a table of zeros (.bss.const) for a struct or an array whose initialiser is
+all or mostly zeros. Assign its members one by one."""
 
 
 def chosen_targets(store: Store, args: argparse.Namespace) -> dict[str, list[str]]:
@@ -37,20 +50,34 @@ def chosen_targets(store: Store, args: argparse.Namespace) -> dict[str, list[str
     return {version: names for version, names in store.targets.items() if version in wanted}
 
 
+def compile_natives(store: Store, module: Module, ocloc: Ocloc, pool: Executor) -> None:
+    targets, spirv = store.targets, store.spirv_path(module.name).read_bytes()
+    options = {each: text for each in targets if (text := module.native_options(each))}
+    if options:
+        print(f"{module.name}: compiling for {len(options)} of {len(targets)} GPUs", flush=True)
+    inputs = dict.fromkeys(options, spirv)
+    old_gpus = [each for each in options if numbers(each)[:2] <= LAST_OF_OLD_DRIVER]
+    if old_gpus and variables(spirv, "UniformConstant"):
+        inputs |= dict.fromkeys(old_gpus, ocloc.spirv(module, RELOCATE_TABLES))
+    made = pool.map(
+        lambda each: ocloc.native(inputs[each], targets[each][0], options[each]), inputs
+    )
+    binaries = dict(zip(inputs, made, strict=True))
+    if any(b".bss.const" in binaries[each] for each in old_gpus):
+        print(f"{module.name}: {ZERO_TABLE}", file=sys.stderr)
+    frames = pool.map(lambda each: compress(each, binaries), binaries)
+    store.write_natives(module, dict(zip(binaries, frames, strict=True)))
+
+
 def compile_module(store: Store, module: Module, ocloc: Ocloc, pool: Executor) -> None:
-    name, spirv, targets = module.name, store.spirv_path(module.name), store.targets
-    if not store.records(name, {"compiler": f"ocloc {ocloc.version}"}):
-        store.manifest[name] = {"compiler": f"ocloc {ocloc.version}"}
-    if not store.records(name, store.spirv_record(module)):
-        spirv.write_bytes(ocloc.spirv(module))
-        store.manifest[name].update(store.spirv_record(module))
-    if not store.records(name, store.natives_record(module)):
-        options = {each: text for each in targets if (text := module.native_options(each))}
-        print(f"{name}: compiling for {len(options)} GPUs", flush=True)
-        made = pool.map(lambda each: ocloc.native(spirv, targets[each][0], options[each]), options)
-        binaries = dict(zip(options, made, strict=True))
-        frames = pool.map(lambda each: compress(each, binaries), binaries)
-        store.write_natives(module, dict(zip(binaries, frames, strict=True)))
+    compiler = {"compiler": f"ocloc {ocloc.version}"}
+    if not store.records(module.name, compiler):
+        store.manifest[module.name] = compiler
+    if not store.records(module.name, store.spirv_record(module)):
+        store.spirv_path(module.name).write_bytes(ocloc.spirv(module))
+        store.manifest[module.name].update(store.spirv_record(module))
+    if not store.records(module.name, store.natives_record(module)):
+        compile_natives(store, module, ocloc, pool)
 
 
 def compile_stale(store: Store, args: argparse.Namespace) -> None:
@@ -67,7 +94,7 @@ def compile_stale(store: Store, args: argparse.Namespace) -> None:
         # An error in one module does not lose the work on the others.
         store.save()
     if args.output:
-        inputs = {LIST, GENERATIONS}.union(*(module.sources for module in modules))
+        inputs = {LIST, GENERATIONS, RELOCATE_TABLES}.union(*(module.sources for module in modules))
         escaped = (path.as_posix().replace(" ", "\\ ") for path in sorted(inputs))
         args.output.write_text(f"{store.path}: {' '.join(escaped)}\n")
 

@@ -83,21 +83,23 @@ class Ocloc:
             sys.exit("ocloc lists no Xe GPU")
         return {version: targets[version] for version in sorted(targets, key=numbers)}
 
-    def compile(self, source: Path, suffix: str, *flags: str) -> bytes:
+    def compile(self, source: bytes, suffix: str, *flags: str) -> bytes:
         """Runs in a folder of its own, since the names of the outputs differ between versions."""
         with tempfile.TemporaryDirectory() as folder:
-            run(self.program, "compile", "-q", "-file", source.resolve(), *flags, cwd=Path(folder))
+            Path(folder, "input").write_bytes(source)
+            run(self.program, "compile", "-q", "-file", "input", *flags, cwd=Path(folder))
             (made,) = Path(folder).glob(f"*{suffix}")
             return made.read_bytes()
 
-    def spirv(self, module: Module) -> bytes:
-        options = f'{module.source_options} -I "{module.source.parent}"'
-        flags = ["-device", SPIRV_DEVICE, "-spv_only", "-options", options]
-        code = as_version_1_2(self.compile(module.source, ".spv", *flags))
+    def spirv(self, module: Module, *more_sources: Path) -> bytes:
+        # An #include makes the compiler's messages name the real file.
+        source = "".join(f'#include "{path}"\n' for path in (module.source, *more_sources))
+        flags = ["-device", SPIRV_DEVICE, "-spv_only", "-options", module.source_options]
+        code = as_version_1_2(self.compile(source.encode(), ".spv", *flags))
         run("spirv-val", "--target-env", "spv1.2", "-", data=code)
         return code
 
-    def native(self, spirv: Path, device: str, options: str) -> bytes:
+    def native(self, spirv: bytes, device: str, options: str) -> bytes:
         # A range of one device makes an archive, whose member is named by its IP version. Old
         # drivers match that name, while the ELF file alone would pass for any GPU of its family.
         flags = ["-device", f"{device}:{device}", "-spirv_input", "--format", "zebin"]

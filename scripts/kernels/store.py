@@ -16,12 +16,12 @@ from configparser import ConfigParser
 from dataclasses import dataclass
 from pathlib import Path
 
-from modules import KERNELS, Module
+from modules import KERNELS, RELOCATE_TABLES, Module
 from ocloc import run
 
 HEADING = """\
-# Written by scripts/kernels/build.py. Each line of `frames` has a GPU's IP version, the bytes of its
-# frame in NAME.zst, the bytes of its binary, and the GPU whose binary it is compressed against.
+# Written by scripts/kernels/build.py. Each line of `frames` has a GPU's IP version, the bytes of
+# its frame in NAME.zst, the bytes of its binary, and the GPU that it is compressed against.
 
 """
 
@@ -81,8 +81,9 @@ class Store:
     @property
     def targets(self) -> dict[str, list[str]]:
         """The names of each IP version."""
-        listed = self.manifest["targets"] if "targets" in self.manifest else {}
-        return {version: names.split() for version, names in listed.items()}
+        if "targets" not in self.manifest:
+            return {}
+        return {version: names.split() for version, names in self.manifest["targets"].items()}
 
     def spirv_path(self, name: str) -> Path:
         return self.folder / f"{name}.spv"
@@ -105,9 +106,10 @@ class Store:
         for version in self.targets:
             if options := module.native_options(version):
                 users.setdefault(options, []).append(version)
+        inputs = self.spirv_path(module.name), RELOCATE_TABLES
         return {
             "native_options": lines(f"{text} for {' '.join(users[text])}" for text in users),
-            "native_input_sha256": file_digest(self.spirv_path(module.name)),
+            "native_input_sha256": " ".join(map(file_digest, inputs)),
             "natives_sha256": file_digest(self.natives_path(module.name)),
         }
 

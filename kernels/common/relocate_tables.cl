@@ -1,0 +1,10 @@
+/* Joins each module that has constant tables, in its native binaries for the GPUs of driver 22.43.
+ *
+ * The compiler normally passes the tables' address in a hidden argument, const_base. That driver
+ * does not know the argument, and refuses the binary. In a module that prints, the compiler uses
+ * relocations instead, which every driver applies. Its switch for this is in debug builds only.
+ * Nothing launches this kernel. */
+__kernel void relocate_tables(void)
+{
+    printf("\n");
+}
