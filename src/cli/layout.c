@@ -45,7 +45,7 @@ static void read_operands(request_t *request, int count, char **operands)
             break;
         else if (!request->word)
             request->word = operand;
-        else if (strchr(operand, ':') && parse_format(request->word, "").dtype)
+        else if (strchr(operand, ':') && parse_layout_word(request->word, "").dtype)
             die(EXIT_USAGE, "layout takes one descriptor and its dims, but '%s' follows", operand);
         else if (!has_dims && isalpha((unsigned char)*operand) && i + 1 < count && !request->dtype)
             parse_dtype(request->word, ""); /* two words before the dims, and neither is a type */
@@ -89,7 +89,7 @@ static void parse_side(int64_t sizes[ZEFILL_MAX_DIMS], const char *text, int ndi
 
 /* Adds the border of the request, and returns the dimensions that have one, as bits. */
 static unsigned add_border(zefill_layout_t *layout, const request_t *request,
-                           const format_t *format)
+                           const layout_word_t *format)
 {
     if (!request->before && !request->after)
         return 0;
@@ -200,7 +200,7 @@ static void print_borders(const zefill_layout_t *layout, unsigned bordered)
 int layout_command(int argc, char **argv)
 {
     request_t request = parse_request(argc, argv);
-    format_t format = parse_format(request.word, "");
+    layout_word_t format = parse_layout_word(request.word, "");
     zefill_dtype_t dtype = request.dtype || format.dtype ? request.dtype : ZEFILL_F32;
     zefill_layout_t layout = parse_layout(dtype, request.word, request.dims.text, "");
     unsigned bordered = add_border(&layout, &request, &format);

@@ -24,7 +24,7 @@ static zefill_dtype_t parse_named_dtype(const char *field, const char *where)
 }
 
 /* oneDNN prints [NAME:]TYPE:PROPERTIES:blocked:TAG:[STRIDES:]fFLAGS, and then any extras. */
-static format_t parse_descriptor(const char *word, const char *where)
+static layout_word_t parse_descriptor(const char *word, const char *where)
 {
     enum { MAX_FIELDS = 8, FLAG_SCALE_ADJUST = 2 };
     text_t copy = text_of("%.*s", (int)strcspn(word, ","), word);
@@ -54,12 +54,12 @@ static format_t parse_descriptor(const char *word, const char *where)
                        "the '0' marks a view, and this oneDNN does not print its strides");
     if (*flags == 'f' && strtoul(flags + 1, NULL, 10) & ~(unsigned long)FLAG_SCALE_ADJUST)
         bad_descriptor(word, where, "its flags mean that a compensation buffer follows the tensor");
-    return (format_t){.tag = text_of("%s", fields[kind + 1]),
-                      .dtype = parse_named_dtype(fields[kind - 2], where),
-                      .strides = text_of("%s", tells_strides ? after_tag : "")};
+    return (layout_word_t){.tag = text_of("%s", fields[kind + 1]),
+                           .dtype = parse_named_dtype(fields[kind - 2], where),
+                           .strides = text_of("%s", tells_strides ? after_tag : "")};
 }
 
-format_t parse_format(const char *word, const char *where)
+layout_word_t parse_layout_word(const char *word, const char *where)
 {
     /* A tag may be pasted from source code. */
     static const char *const prefixes[] = {"tag::", "format::", "dnnl_"};
@@ -75,7 +75,7 @@ format_t parse_format(const char *word, const char *where)
         return parse_descriptor(word, where);
 
     /* Capitals mark blocked dimensions, so in a tag with no blocks, as NCHW, they mean nothing. */
-    format_t format = {.tag = text_of("%s", word)};
+    layout_word_t format = {.tag = text_of("%s", word)};
     if (!word[strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")])
         for (char *c = format.tag.text; *c; c++)
             *c = (char)tolower((unsigned char)*c);
@@ -85,7 +85,7 @@ format_t parse_format(const char *word, const char *where)
 zefill_layout_t parse_layout(zefill_dtype_t dtype, const char *word, const char *dims,
                              const char *where)
 {
-    format_t format = parse_format(word, where);
+    layout_word_t format = parse_layout_word(word, where);
     if (dtype && format.dtype && dtype != format.dtype)
         bad_descriptor(word, where,
                        text_of("its type is %s, not %s", zefill_dtype_name(format.dtype),
@@ -119,7 +119,7 @@ static size_t read_line(char *line, const char *where, problem_callback_t *found
         dims += strspn(dims, BLANKS);
     }
     text_t word = text_of("%.*s", (int)strcspn(tag, BLANKS), tag);
-    format_t format = parse_format(word.text, where);
+    layout_word_t format = parse_layout_word(word.text, where);
     if (tag == dims || !*dims || (tag == types && !format.dtype))
         die(EXIT_USAGE, "%sexpected TYPES TAG DIMS, as in 'f16,f32 aBcd16b 1x3x8x8', not '%.200s'",
             where, types);

@@ -10,10 +10,10 @@ typedef struct {
     text_t tag;           /* as the library takes it */
     zefill_dtype_t dtype; /* 0 unless the word tells */
     text_t strides;       /* empty unless the word tells */
-} format_t;
+} layout_word_t;
 
 /* `word` is a tag, or a descriptor from oneDNN's verbose output: src:f16:a:blocked:aBcd16b::f0 */
-format_t parse_format(const char *word, const char *where);
+layout_word_t parse_layout_word(const char *word, const char *where);
 
 /* The layout of such a word with `dims`. `dtype` may be 0 if the word tells the type. */
 zefill_layout_t parse_layout(zefill_dtype_t dtype, const char *word, const char *dims,

@@ -11,6 +11,7 @@
     GROUP(tensors, true)                                                                           \
     GROUP(seeded, true)                                                                            \
     GROUP(views, true)                                                                             \
+    GROUP(runtimes, false)                                                                         \
     GROUP(races, true)                                                                             \
     GROUP(batches, true)                                                                           \
     GROUP(modes, true)                                                                             \

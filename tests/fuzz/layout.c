@@ -3,7 +3,8 @@
 #include "plans.h"
 #include "reference.h"
 
-/* Strides that nest, or nearly, which chance would seldom find. The sums may wrap. */
+/* Strides that nest, or nearly, which chance would seldom find; some are flipped, and the others
+ * may interleave. The sums may wrap. */
 static void take_strides(input_t *input, zefill_layout_t *layout, int ndims, uint64_t span,
                          const uint64_t *blocks)
 {
@@ -15,19 +16,23 @@ static void take_strides(input_t *input, zefill_layout_t *layout, int ndims, uin
         uint64_t stride = choice < 160   ? span
                           : choice < 224 ? span + take_number(input) - 1
                                          : (uint64_t)take_number(input);
-        layout->strides[d] = (int64_t)stride;
+        layout->strides[d] = (int64_t)(choice & 16 ? -stride : stride);
+        uint64_t last = (uint64_t)layout->block_offsets[d] + (uint64_t)layout->padded_dims[d] - 1;
         if (blocks[d])
-            span += ((uint64_t)layout->padded_dims[d] - 1) / blocks[d] * stride;
+            span += last / blocks[d] * stride;
     }
 }
 
 static zefill_layout_t take_layout(input_t *input)
 {
     zefill_layout_t layout = {0};
-    layout.dtype = (take_byte(input) + 1) % 18;
+    layout.dtype = (take_byte(input) + 1) % (ZEFILL_U64 + 2);
     layout.ndims = (take_byte(input) + 2) % 15 - 1;
     layout.inner_nblks = (take_byte(input) + 1) % 15 - 1;
-    layout.offset0 = take_number(input);
+    uint8_t kinds = take_byte(input);
+    bool is_below = kinds & 1, has_borders = kinds & 2, starts_in_blocks = kinds & 4;
+    uint64_t offset0 = (uint64_t)take_number(input);
+    layout.offset0 = (int64_t)(is_below ? -offset0 : offset0);
     int ndims = layout.ndims >= 1 && layout.ndims <= ZEFILL_MAX_DIMS ? layout.ndims : 1;
 
     uint64_t span = 1, blocks[ZEFILL_MAX_DIMS] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
@@ -44,7 +49,11 @@ static zefill_layout_t take_layout(input_t *input)
         if (padding == 7 && blocks[d])
             padding = (blocks[d] - size % blocks[d]) % blocks[d];
         layout.dims[d] = (int64_t)size;
-        layout.padded_dims[d] = (int64_t)(size + padding);
+        uint64_t before = has_borders ? (uint64_t)take_number(input) : 0;
+        layout.padded_offsets[d] = (int64_t)before;
+        layout.padded_dims[d] = (int64_t)(before + size + padding);
+        if (starts_in_blocks && blocks[d])
+            layout.block_offsets[d] = (int64_t)((uint64_t)take_number(input) % (blocks[d] | 1));
     }
     take_strides(input, &layout, ndims, span, blocks);
     return layout;
@@ -60,16 +69,33 @@ static bool take_view(input_t *input, zefill_layout_t *layout)
     zefill_layout_t parent = *layout;
     if (zefill_layout_view(layout, &parent, origin, dims) != ZE_RESULT_SUCCESS)
         return false;
-    REQUIRE(zefill_layout_check(layout, zefill_layout_bytes(&parent)) == ZE_RESULT_SUCCESS);
-    if (zefill_layout_bytes(layout)) {
+    REQUIRE(zefill_layout_check(layout, SIZE_MAX) == ZE_RESULT_SUCCESS);
+    REQUIRE(zefill_layout_bytes(layout) <= zefill_layout_bytes(&parent));
+    REQUIRE(zefill_layout_bytes_below(layout) <= zefill_layout_bytes_below(&parent));
+    if (!reference_is_empty(layout)) {
         int64_t last[ZEFILL_MAX_DIMS] = {0};
         for (int d = 0; d < layout->ndims; d++) {
             last[d] = layout->padded_dims[d] - 1;
-            origin[d] += last[d];
+            origin[d] += parent.padded_offsets[d] + last[d] - layout->padded_offsets[d];
         }
         REQUIRE(reference_offset(layout, last) == reference_offset(&parent, origin));
     }
     return true;
+}
+
+/* The last data element is found where the reference puts it. */
+static void require_located(const zefill_layout_t *layout)
+{
+    if (reference_is_empty(layout))
+        return;
+    int64_t last[ZEFILL_MAX_DIMS] = {0}, count = 1, found = 0;
+    for (int d = 0; d < layout->ndims; d++) {
+        last[d] = layout->padded_offsets[d] + layout->dims[d] - 1;
+        count *= layout->dims[d];
+    }
+    REQUIRE(zefill_layout_locate(layout, reference_offset(layout, last), 1, &found) ==
+            ZE_RESULT_SUCCESS);
+    REQUIRE(found == count - 1);
 }
 
 /* One of four devices, from one that reports zeros to a very large one. */
@@ -94,7 +120,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     uintptr_t misalignment = take_byte(&input);
     zefill_layout_t layout = take_layout(&input);
     misalignment -= misalignment % ((reference_bits(layout.dtype) + 7) / 8);
-    void *ptr = address(MEMORY + misalignment);
+    uintptr_t room_below = (zefill_layout_bytes_below(&layout) + 255) / 256 * 256;
+    void *ptr = address(MEMORY + room_below + misalignment);
 
     ze_result_t result = zefill_layout_check(&layout, SIZE_MAX);
     if (result != ZE_RESULT_SUCCESS) {
@@ -102,6 +129,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         REQUIRE(rig->list.count == 0 && zefill_layout_bytes(&layout) == 0);
         return 0;
     }
+    require_located(&layout);
     require_sound_plans(rig, ptr, &layout);
     for (int depth = 0; depth < 2 && input.left && take_view(&input, &layout); depth++)
         require_sound_plans(rig, ptr, &layout);
