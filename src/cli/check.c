@@ -1,86 +1,101 @@
 /* job_check(): works out on the host what a job must have written, and compares. */
-#include "geometry.h"
 #include "job.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#define WINDOW (16 * KIB)
+#define WINDOW_BYTES (4 * KIB)
 
-static void random_values(const job_t *job, uint8_t *out, int64_t first, size_t count)
+/* Writes the random values of `count` elements of a tensor, from row-major index `first`. */
+static void random_values(const job_t *job, size_t tensor, uint8_t *out, int64_t first,
+                          size_t count)
 {
-    zefill_random_t random = job->random;
+    const zefill_layout_t *layout = job->tensors[tensor].layout;
+    zefill_random_t random = *job->tensors[tensor].random;
+    int64_t row_length = layout->dims[layout->ndims - 1], row = first / row_length;
+    if (job->operation->takes & TAKES_BATCH)
+        random.subsequence += tensor;
+    if (job->operation->takes & TAKES_SHARD)
+        first += (row + 1) * row_length;
+    if (job->operation->takes & TAKES_ROWS) {
+        random.seed += (uint64_t)job->arrays.ids[row];
+        first = first % row_length + job->arrays.lengths[row];
+    }
     random.offset += (uint64_t)first;
     random.counter = NULL; /* job_alloc() has set it to zero */
-    REQUIRE(zefill_fill_random_host(out, job->layout.dtype, count, &random));
+    REQUIRE(zefill_fill_random_host(out, layout->dtype, count, &random));
 }
 
-/* Writes the new value of an element, given its geometry_locate(). False if it must not change. */
-static bool element_value(const job_t *job, int64_t logical, uint8_t value[8])
+/* Writes the new value of an element, as for job_effect(). False if it must not change. */
+static bool element_value(const job_t *job, size_t tensor, int64_t located, uint8_t value[8])
 {
-    bool padding = logical == ELEMENT_PADDING, data = logical >= 0;
-    int64_t width = job->layout.dims[job->layout.ndims - 1];
+    const zefill_init_t *entry = &job->tensors[tensor];
     memset(value, 0, 8);
-    switch (job->kind) {
-    case JOB_FILL_PADDING:
-    case JOB_FILL_TENSOR:
-        memcpy(value, job_pattern(), 8);
-        return job->kind == JOB_FILL_TENSOR ? data : padding;
-    case JOB_RANDOM_SHARD:
-    case JOB_RANDOM_TENSOR:
-        if (job->kind == JOB_RANDOM_SHARD)
-            logical += (logical / width + 1) * width;
-        if (data)
-            random_values(job, value, logical, 1);
-        return data || padding;
+    switch (job_effect(job, located)) {
+    case EFFECT_ZERO:
+        return true;
+    case EFFECT_VALUE:
+        memcpy(value, job->arguments.value,
+               (size_t)(zefill_dtype_bits(entry->layout->dtype) + 7) / 8);
+        return true;
+    case EFFECT_PATTERN:
+        *value = job_pattern()[(size_t)located % job->pattern_bytes];
+        return true;
+    case EFFECT_RANDOM:
+        if (entry->random)
+            random_values(job, tensor, value, located, 1);
+        else
+            REQUIRE(zefill_encode(value, entry->layout->dtype, entry->value));
+        return true;
+    case EFFECT_ADD:
+        memset(value, JOB_POISON, 8);
+        *value += JOB_AMOUNT;
+        return true;
     default:
-        return padding && job->kind != JOB_COUNT_DIRTY;
+        return false;
     }
 }
 
 /* Turns `out`, which is poison, into the right result for `bytes` bytes from byte `start`. */
-static void expect(const job_t *job, uint8_t *out, size_t start, size_t bytes)
+static void expect(const job_t *job, size_t tensor, uint8_t *out, size_t start, size_t bytes)
 {
-    size_t bits = (size_t)zefill_dtype_bits(job->layout.dtype), count = bytes * 8 / bits;
+    const zefill_layout_t *layout = job->tensors[tensor].layout;
+    size_t bits = (size_t)zefill_dtype_bits(layout->dtype), count = bytes * 8 / bits;
     int64_t first = (int64_t)(start * 8 / bits);
-    if (job->kind == JOB_RANDOM) {
-        random_values(job, out, first, count);
-    } else if (job->kind == JOB_FILL) {
-        const uint8_t *pattern = job_pattern();
-        for (size_t i = 0; i < bytes; i++)
-            out[i] = pattern[(start + i) % job->pattern_bytes];
-    } else if (job->kind == JOB_ADVANCE_COUNTER) {
-        out[0]++;
-    } else if (job->kind < JOB_ZERO_PAD) {
-        memset(out, 0, bytes);
-    } else {
-        geometry_t geometry = geometry_of(&job->layout);
-        for (size_t i = 0; i < count; i++) {
-            uint8_t value[8];
-            if (!element_value(job, geometry_locate(&geometry, first + (int64_t)i), value))
-                continue;
-            unsigned shift = i % 2 * 4;
-            if (bits == 4)
-                out[i / 2] = (uint8_t)((out[i / 2] & 0xf0 >> shift) | (value[0] & 0xf) << shift);
-            else
-                memcpy(out + i * bits / 8, value, bits / 8);
-        }
+    if (job->operation->takes == TAKES_FLAT && job->operation->data == EFFECT_RANDOM) {
+        random_values(job, tensor, out, first, count); /* far quicker than one at a time */
+        return;
     }
+    int64_t *located = resize(NULL, count, sizeof *located);
+    REQUIRE(zefill_layout_locate(layout, first, count, located));
+    for (size_t i = 0; i < count; i++) {
+        uint8_t value[8];
+        if (!element_value(job, tensor, located[i], value))
+            continue;
+        unsigned shift = i % 2 * 4;
+        if (bits == 4)
+            out[i / 2] = (uint8_t)((out[i / 2] & 0xf0 >> shift) | (value[0] & 0xf) << shift);
+        else
+            memcpy(out + i * bits / 8, value, bits / 8);
+    }
+    free(located);
 }
 
-/* Compares `bytes` bytes from byte `start` of a buffer, and the guard beside them at either end. */
-static text_t check_window(const device_t *device, const job_t *job, const uint8_t *buffer,
-                           size_t start, size_t bytes)
+/* Compares `bytes` bytes from byte `start` of a tensor, and the guard beside them at either end. */
+static text_t check_window(const device_t *device, const job_t *job, size_t tensor, size_t start,
+                           size_t bytes)
 {
+    const zefill_init_t *entry = &job->tensors[tensor];
     size_t before = start == 0 ? JOB_GUARD : 0;
-    size_t after = start + bytes == zefill_layout_bytes(&job->layout) ? JOB_GUARD : 0;
+    size_t after = start + bytes == zefill_layout_bytes(entry->layout) ? JOB_GUARD : 0;
     size_t total = before + bytes + after;
     uint8_t *actual = resize(NULL, 2, total), *expected = actual + total;
-    REQUIRE(zeCommandListAppendMemoryCopy(device->list, actual, buffer + start - before, total,
-                                          NO_EVENTS));
+    REQUIRE(zeCommandListAppendMemoryCopy(
+        device->list, actual, (const uint8_t *)entry->ptr + start - before, total, NO_EVENTS));
     device_run(device);
     memset(expected, JOB_POISON, total);
-    expect(job, expected + before, start, bytes);
+    if (bytes > 0)
+        expect(job, tensor, expected + before, start, bytes);
 
     text_t fault = {""};
     for (size_t i = 0; i < total && !*fault.text; i++)
@@ -88,6 +103,25 @@ static text_t check_window(const device_t *device, const job_t *job, const uint8
             fault = text_of("byte %lld is 0x%02x, not 0x%02x",
                             (long long)(start + i) - (long long)before, actual[i], expected[i]);
     free(actual);
+    if (*fault.text && job->arguments.count > 1)
+        text_append(&fault, ", in tensor %zu", tensor);
+    return fault;
+}
+
+static text_t check_tensor(const device_t *device, const job_t *job, size_t tensor,
+                           size_t max_bytes)
+{
+    size_t bytes = zefill_layout_bytes(job->tensors[tensor].layout);
+    size_t windows = max_bytes < 2 * WINDOW_BYTES ? 2 : max_bytes / WINDOW_BYTES;
+    if (bytes <= max_bytes || bytes <= 2 * WINDOW_BYTES)
+        return check_window(device, job, tensor, 0, bytes);
+    text_t fault = {""};
+    for (size_t i = 0; i < windows && !*fault.text; i++) {
+        /* At a multiple of 8, so that no element is cut. */
+        size_t start = (bytes - WINDOW_BYTES) * i / (windows - 1) / 8 * 8;
+        fault = check_window(device, job, tensor, start,
+                             i == windows - 1 ? bytes - start : WINDOW_BYTES);
+    }
     return fault;
 }
 
@@ -104,36 +138,49 @@ static text_t check_counter(const device_t *device, const char *what, uint64_t e
                          (unsigned long long)expected);
 }
 
-/* Windows see a small part of a large buffer, but zeros can all be checked where they lie. */
-static text_t check_all_zeros(const device_t *device, const job_t *job)
+static void append_count(const device_t *device, void *ptr, const zefill_layout_t *layout,
+                         uint64_t *total)
 {
-    zefill_layout_t layout = job->layout;
-    if (job->kind != JOB_ZERO_PAD)
-        layout = job_reading_layout(ZEFILL_U8, zefill_layout_bytes(&layout));
-    REQUIRE(zefill_count_dirty_padding(device->zefill, device->list, job_buffer(job, 0), &layout,
-                                       device->counter, NO_EVENTS));
-    return check_counter(device, "elements left dirty", 0);
+    REQUIRE(
+        zefill_count_dirty_padding(device->zefill, device->list, ptr, layout, total, NO_EVENTS));
+}
+
+void append_read(const device_t *device, void *ptr, zefill_dtype_t dtype, size_t bytes,
+                 uint64_t *total)
+{
+    zefill_layout_t all_padding = flat_layout(dtype, bytes);
+    all_padding.dims[0] = 1;
+    append_count(device, ptr, &all_padding, total);
+}
+
+static uint64_t padding_elements(const zefill_layout_t *layout)
+{
+    uint64_t data = 1, all = 1;
+    for (int d = 0; d < layout->ndims; d++) {
+        data *= (uint64_t)layout->dims[d];
+        all *= (uint64_t)layout->padded_dims[d];
+    }
+    return data ? all - data : 0;
 }
 
 text_t job_check(const device_t *device, const job_t *job, size_t max_bytes)
 {
-    size_t bytes = zefill_layout_bytes(&job->layout);
-    bool sampled = bytes > max_bytes;
-    size_t windows = sampled ? max_bytes / WINDOW : 1;
-    text_t fault = {""};
-    for (size_t i = 0; i < job_buffers(job) * windows && !*fault.text; i++) {
-        size_t window = i % windows, start = 0;
-        if (sampled) /* at a multiple of 8, so that no element is cut */
-            start = (bytes - WINDOW) * window / (windows - 1) / 8 * 8;
-        fault = check_window(device, job, job_buffer(job, i / windows), start,
-                             window == windows - 1 ? bytes - start : WINDOW);
+    size_t count = job->arguments.count;
+    for (size_t i = 0; i < count; i++) {
+        text_t fault = check_tensor(device, job, i, max_bytes / count);
+        if (*fault.text)
+            return fault;
     }
-    if (*fault.text)
-        return fault;
-    if (job->kind == JOB_COUNT_DIRTY)
-        return check_counter(device, "dirty elements",
-                             (uint64_t)geometry_of(&job->layout).padding_elements);
-    if (sampled && (job->kind <= JOB_ZERO_OUT_MODE || job->kind == JOB_ZERO_PAD))
-        return check_all_zeros(device, job);
-    return fault;
+
+    const operation_t *operation = job->operation;
+    const zefill_init_t *first = job->tensors;
+    size_t bytes = zefill_layout_bytes(first->layout);
+    if (operation->padding == EFFECT_COUNT)
+        return check_counter(device, "dirty elements", padding_elements(first->layout));
+    /* Windows see a small part of a large tensor, but zeros can all be checked where they lie. */
+    if (bytes > max_bytes && operation->data == EFFECT_ZERO)
+        append_read(device, first->ptr, ZEFILL_U8, bytes, device->counter);
+    else if (bytes > max_bytes && operation->padding == EFFECT_ZERO)
+        append_count(device, first->ptr, first->layout, device->counter);
+    return check_counter(device, "elements left dirty", 0);
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char help[] =
     "Usage: zefill demo [--device N]\n\n"
@@ -13,40 +14,43 @@ static const char help[] =
 
 static const struct {
     const char *name;
-    job_kind_t kind;
+    const char *operation;
     zefill_dtype_t dtype;
     const char *tag, *dims;
 } tensors[] = {
-    {"images", JOB_ZERO_PAD, ZEFILL_F16, "nChw16c", "4x3x224x224"},
-    {"conv1 weights", JOB_ZERO_PAD, ZEFILL_F16, "OIhw16i16o", "64x3x7x7"},
-    {"fc weights", JOB_ZERO_PAD, ZEFILL_S8, "AB32a32b", "1000x2048"},
-    {"conv2 gradient", JOB_ZERO_OUT, ZEFILL_F32, "nChw16c", "4x64x56x56"},
-    {"logits", JOB_ZERO_OUT, ZEFILL_F32, "nc", "4x1000"},
-    {"conv3 weights", JOB_RANDOM, ZEFILL_BF16, "oihw", "128x128x3x3"},
-    {"conv4 input", JOB_RANDOM, ZEFILL_F32, "nchw", "4x256x14x14"},
+    {"images", "zero_pad", ZEFILL_F16, "nChw16c", "4x3x224x224"},
+    {"conv1 weights", "zero_pad", ZEFILL_F16, "OIhw16i16o", "64x3x7x7"},
+    {"fc weights", "zero_pad", ZEFILL_S8, "AB32a32b", "1000x2048"},
+    {"conv2 gradient", "zero_out", ZEFILL_F32, "nChw16c", "4x64x56x56"},
+    {"logits", "zero_out", ZEFILL_F32, "nc", "4x1000"},
+    {"conv3 weights", "fill_random", ZEFILL_BF16, "oihw", "128x128x3x3"},
+    {"conv4 input", "fill_random", ZEFILL_F32, "nchw", "4x256x14x14"},
 };
 
 #define ROW "%-15s %-5s %-11s %-12s %9s  %-12s %9s  "
 
 static bool prepare(const device_t *device, size_t index, size_t *checked)
 {
-    job_t job = {.kind = tensors[index].kind, .random.seed = 42};
+    job_t job = {operation_named(tensors[index].operation),
+                 .random = {.seed = 42, .subsequence = index}};
     job.layout = parse_layout(tensors[index].dtype, tensors[index].tag, tensors[index].dims, "");
     size_t bytes = zefill_layout_bytes(&job.layout);
-    bool pads = job.kind == JOB_ZERO_PAD;
-    const char *flat_name = job.kind == JOB_RANDOM ? "fill-random" : "zero-out";
+    bool pads = job.operation->padding == EFFECT_ZERO;
+    if (job.operation->takes & TAKES_FLAT)
+        job.layout = flat_layout(job.layout.dtype, bytes);
+    text_t operation = text_of("%s", job.operation->name);
+    *strchr(operation.text, '_') = '-';
 
     if (!job_alloc(device, &job))
         die(EXIT_FAILURE, "the device has no room for %s", size_text(bytes).text);
-    if (job_append(device, &job, NULL) != ZE_RESULT_SUCCESS)
+    if (job_append(&job, NULL) != ZE_RESULT_SUCCESS)
         die(EXIT_FAILURE, "%s", zefill_last_error());
     device_run(device);
     text_t fault = job_check(device, &job, SIZE_MAX);
     job_free(device, &job);
 
     printf(ROW "%s%s\n", tensors[index].name, zefill_dtype_name(job.layout.dtype),
-           tensors[index].tag, tensors[index].dims, size_text(bytes).text,
-           pads ? "zero-pad" : flat_name,
+           tensors[index].tag, tensors[index].dims, size_text(bytes).text, operation.text,
            size_text(pads ? zefill_layout_padding_bytes(&job.layout) : bytes).text,
            *fault.text ? "WRONG: " : "ok", fault.text);
     fflush(stdout);

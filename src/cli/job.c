@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 const uint8_t *job_pattern(void)
@@ -10,42 +11,78 @@ const uint8_t *job_pattern(void)
     return pattern;
 }
 
-zefill_layout_t job_flat_layout(zefill_dtype_t dtype, size_t bytes)
+/* Whole guards, so that every tensor has the job's misalignment and no other. */
+static size_t slot_bytes(const job_t *job, const zefill_layout_t *layout)
 {
-    int64_t count = (int64_t)bytes * 8 / zefill_dtype_bits(dtype);
-    return (zefill_layout_t){
-        .dtype = dtype, .ndims = 1, .dims = {count}, .padded_dims = {count}, .strides = {1}};
+    return ((job->misalignment + zefill_layout_bytes(layout)) / JOB_GUARD + 3) * JOB_GUARD;
 }
 
-zefill_layout_t job_reading_layout(zefill_dtype_t dtype, size_t bytes)
+/* A prime step scatters the ids over the slices, and the lengths over their range. */
+static void make_arrays(const device_t *device, job_t *job)
 {
-    zefill_layout_t layout = job_flat_layout(dtype, bytes);
-    layout.dims[0] = 1;
-    return layout;
+    const int64_t step = 389, count = (int64_t)job->id_count;
+    for (int64_t k = 0; k < count; k++) {
+        job->arrays.ids[k] = k * step % job->layout.dims[0];
+        job->arrays.lengths[k] = k * step % count * job->layout.dims[1] / count;
+    }
+    void *memory = NULL;
+    ze_host_mem_alloc_desc_t host = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
+    if (job->has_ids_on_host)
+        REQUIRE(zeMemAllocHost(device->context, &host, sizeof job->arrays, 0, &memory));
+    else if (!(memory = device_alloc(device, sizeof job->arrays)))
+        die(EXIT_FAILURE, "%s has no free memory", device->properties.name);
+    job->device_arrays = memory;
+    REQUIRE(zeCommandListAppendMemoryCopy(device->list, memory, &job->arrays, sizeof job->arrays,
+                                          NO_EVENTS));
 }
 
-size_t job_buffers(const job_t *job)
+static void make_arguments(const device_t *device, job_t *job, size_t count)
 {
-    return job->kind == JOB_ZERO_OUT_BATCH || job->kind == JOB_ZERO_PAD_BATCH ? JOB_BATCH : 1;
-}
-
-/* Whole guards, so that every buffer has the job's misalignment and no other. */
-static size_t pitch(const job_t *job)
-{
-    return ((job->misalignment + zefill_layout_bytes(&job->layout)) / JOB_GUARD + 3) * JOB_GUARD;
-}
-
-uint8_t *job_buffer(const job_t *job, size_t index)
-{
-    return job->memory + index * pitch(job) + JOB_GUARD + job->misalignment;
+    const job_arrays_t *arrays = job->device_arrays;
+    arguments_t *arguments = &job->arguments;
+    *arguments = (arguments_t){
+        .zefill = device->zefill,
+        .list = device->list,
+        .tensors = job->tensors,
+        .count = count,
+        .value = job->value ? job->value : job_pattern(),
+        .pattern_bytes = job->pattern_bytes,
+        .mode = job->mode,
+        .slices = {.dim = 0, .id_type = ZEFILL_S64, .ids = arrays->ids, .count = job->id_count},
+        .tails = {.dim = 1, .length_type = ZEFILL_S64, .lengths = arrays->lengths},
+        .seeds = (const uint64_t *)arrays->ids,
+        .positions = (const uint64_t *)arrays->lengths,
+        .amount = JOB_AMOUNT,
+        .total = device->counter,
+    };
+    memcpy(arguments->whole_dims, job->layout.dims, sizeof arguments->whole_dims);
+    if (job->operation->takes & TAKES_SHARD) {
+        int last = job->layout.ndims - 1;
+        arguments->origin[last] = arguments->whole_dims[last];
+        arguments->whole_dims[last] *= 2;
+    }
 }
 
 bool job_alloc(const device_t *device, job_t *job)
 {
-    size_t bytes = job_buffers(job) * pitch(job);
+    size_t count = job->network ? job->network->count : job->copies ? job->copies : 1, bytes = 0;
+    zefill_init_t copy = {.layout = &job->layout, .random = &job->random};
+    zefill_init_t *tensors = resize(NULL, count, sizeof *tensors);
+    for (size_t i = 0; i < count; i++) {
+        tensors[i] = job->network ? job->network->entries[i] : copy;
+        bytes += slot_bytes(job, tensors[i].layout);
+    }
     job->memory = device_alloc(device, bytes);
-    if (!job->memory)
+    if (!job->memory) {
+        free(tensors);
         return false;
+    }
+    job->tensors = tensors;
+    for (size_t i = 0, at = 0; i < count; at += slot_bytes(job, tensors[i++].layout))
+        tensors[i].ptr = job->memory + at + JOB_GUARD + job->misalignment;
+    make_arrays(device, job);
+    make_arguments(device, job, count);
+
     uint32_t poison = JOB_POISON * 0x01010101U;
     uint64_t zero = 0;
     REQUIRE(zeCommandListAppendMemoryFill(device->list, job->memory, &poison, sizeof poison, bytes,
@@ -59,72 +96,37 @@ bool job_alloc(const device_t *device, job_t *job)
 void job_free(const device_t *device, job_t *job)
 {
     REQUIRE(zeMemFree(device->context, job->memory));
+    REQUIRE(zeMemFree(device->context, job->device_arrays));
+    free(job->tensors);
     job->memory = NULL;
 }
 
-static ze_result_t append_batch(const device_t *device, const job_t *job, ze_event_handle_t signal)
+ze_result_t job_append(const job_t *job, ze_event_handle_t signal)
 {
-    zefill_buffer_t buffers[JOB_BATCH];
-    zefill_tensor_t tensors[JOB_BATCH];
-    for (size_t i = 0; i < JOB_BATCH; i++) {
-        buffers[i] = (zefill_buffer_t){job_buffer(job, i), zefill_layout_bytes(&job->layout)};
-        tensors[i] = (zefill_tensor_t){buffers[i].ptr, &job->layout};
-    }
-    if (job->kind == JOB_ZERO_OUT_BATCH)
-        return zefill_zero_out_batch(device->zefill, device->list, buffers, JOB_BATCH, signal, 0,
-                                     NULL);
-    return zefill_zero_pad_batch(device->zefill, device->list, tensors, JOB_BATCH, signal, 0, NULL);
+    arguments_t arguments = job->arguments;
+    arguments.signal = signal;
+    size_t calls = job->operation->takes & TAKES_BATCH ? 1 : arguments.count;
+    ze_result_t result = ZE_RESULT_SUCCESS;
+    for (size_t i = 0; i < calls && result == ZE_RESULT_SUCCESS; i++, arguments.tensors++)
+        result = job->operation->append(&arguments);
+    return result;
 }
 
-static ze_result_t append_shard(const device_t *device, const job_t *job, ze_event_handle_t signal)
+effect_t job_effect(const job_t *job, int64_t located)
 {
-    int64_t whole[ZEFILL_MAX_DIMS], origin[ZEFILL_MAX_DIMS] = {0};
-    int last = job->layout.ndims - 1;
-    memcpy(whole, job->layout.dims, sizeof whole);
-    origin[last] = whole[last];
-    whole[last] *= 2;
-    return zefill_fill_random_shard(device->zefill, device->list, job_buffer(job, 0), &job->layout,
-                                    whole, origin, &job->random, signal, 0, NULL);
-}
+    const operation_t *operation = job->operation;
+    if (located < 0)
+        return located == ZEFILL_PADDING ? operation->padding : EFFECT_NONE;
+    if (!(operation->takes & TAKES_SLICES))
+        return operation->data;
 
-ze_result_t job_append(const device_t *device, const job_t *job, ze_event_handle_t signal)
-{
-    zefill_handle_t zefill = device->zefill;
-    ze_command_list_handle_t list = device->list;
-    const zefill_layout_t *layout = &job->layout;
-    void *ptr = job_buffer(job, 0);
-    size_t bytes = zefill_layout_bytes(layout);
-
-    switch (job->kind) {
-    case JOB_ZERO_OUT:
-        return zefill_zero_out(zefill, list, ptr, bytes, signal, 0, NULL);
-    case JOB_ZERO_OUT_MODE:
-        return zefill_zero_out_mode(zefill, list, ptr, bytes, &job->mode, signal, 0, NULL);
-    case JOB_ZERO_OUT_BATCH:
-    case JOB_ZERO_PAD_BATCH:
-        return append_batch(device, job, signal);
-    case JOB_FILL:
-        return zefill_fill(zefill, list, ptr, bytes, job_pattern(), job->pattern_bytes, signal, 0,
-                           NULL);
-    case JOB_RANDOM:
-        return zefill_fill_random(zefill, list, ptr, layout->dtype,
-                                  bytes * 8 / (size_t)zefill_dtype_bits(layout->dtype),
-                                  &job->random, signal, 0, NULL);
-    case JOB_ADVANCE_COUNTER:
-        return zefill_advance_counter(zefill, list, ptr, 1, signal, 0, NULL);
-    case JOB_ZERO_PAD:
-        return zefill_zero_pad(zefill, list, ptr, layout, signal, 0, NULL);
-    case JOB_FILL_PADDING:
-        return zefill_fill_padding(zefill, list, ptr, layout, job_pattern(), signal, 0, NULL);
-    case JOB_COUNT_DIRTY:
-        return zefill_count_dirty_padding(zefill, list, ptr, layout, device->counter, signal, 0,
-                                          NULL);
-    case JOB_FILL_TENSOR:
-        return zefill_fill_tensor(zefill, list, ptr, layout, job_pattern(), signal, 0, NULL);
-    case JOB_RANDOM_TENSOR:
-        return zefill_fill_random_tensor(zefill, list, ptr, layout, &job->random, signal, 0, NULL);
-    case JOB_RANDOM_SHARD:
-        return append_shard(device, job, signal);
-    }
-    return ZE_RESULT_ERROR_INVALID_ENUMERATION;
+    int64_t rest = located;
+    for (int d = job->layout.ndims - 1; d > 1; d--)
+        rest /= job->layout.dims[d];
+    int64_t slice = rest / job->layout.dims[1], place = rest % job->layout.dims[1];
+    for (size_t k = 0; k < job->id_count; k++)
+        if (job->arrays.ids[k] == slice &&
+            (!(operation->takes & TAKES_TAILS) || place >= job->arrays.lengths[k]))
+            return operation->data;
+    return EFFECT_NONE;
 }

@@ -1,63 +1,62 @@
-/* One library call on a buffer of its own: what `demo` and `bench` run and check. */
+/* An operation on memory of its own: what `demo` and `bench` run and check. */
 #ifndef ZEFILL_CLI_JOB_H
 #define ZEFILL_CLI_JOB_H
 
 #include "device.h"
+#include "networks.h"
+#include "operations.h"
 
-typedef enum {
-    JOB_ZERO_OUT,
-    JOB_ZERO_OUT_MODE,
-    JOB_ZERO_OUT_BATCH,
-    JOB_FILL,
-    JOB_RANDOM,
-    JOB_ADVANCE_COUNTER,
-    /* These follow the layout; those above take it as a flat run of bytes or elements. */
-    JOB_ZERO_PAD,
-    JOB_ZERO_PAD_BATCH,
-    JOB_FILL_PADDING,
-    JOB_COUNT_DIRTY,
-    JOB_FILL_TENSOR,
-    JOB_RANDOM_TENSOR,
-    JOB_RANDOM_SHARD /* the second half of a tensor whose last dimension is twice as long */
-} job_kind_t;
+enum { JOB_POISON = 0xa5, JOB_GUARD = 4096, JOB_MAX_IDS = 128, JOB_AMOUNT = 1 };
 
-enum { JOB_POISON = 0xa5, JOB_GUARD = 4096, JOB_BATCH = 256 };
+/* What the kernels read beside the tensors. Rows take the ids as seeds and the lengths as
+ * positions.
+ */
+typedef struct {
+    int64_t ids[JOB_MAX_IDS], lengths[JOB_MAX_IDS];
+} job_arrays_t;
 
 typedef struct {
-    job_kind_t kind;
+    const operation_t *operation;
+    /* The tensors are `copies` of `layout` (0 means 1), or else those of `network`. An operation
+     * that is not a batch is called once for each. */
     zefill_layout_t layout;
+    size_t copies;
+    const network_t *network;
     size_t misalignment;
+    const void *value; /* job_pattern() if NULL */
     size_t pattern_bytes;
     zefill_random_t random;
     zefill_mode_t mode;
-    uint8_t *memory; /* from job_alloc() */
+    size_t id_count; /* scattered over dimension 0; tails lie along dimension 1 */
+    bool has_ids_on_host;
+
+    /* job_alloc() sets the rest, and then the job must stay where it is. */
+    uint8_t *memory;
+    zefill_init_t *tensors; /* each has JOB_GUARD bytes on either side */
+    job_arrays_t arrays, *device_arrays;
+    arguments_t arguments; /* a shard is the second half of a last dimension twice as long */
 } job_t;
 
 /* The source of every pattern and constant. No byte of it repeats within 256. */
 const uint8_t *job_pattern(void);
 
-/* A flat layout of `bytes` bytes. */
-zefill_layout_t job_flat_layout(zefill_dtype_t dtype, size_t bytes);
-
-/* The number of buffers: JOB_BATCH for a batch, otherwise 1. */
-size_t job_buffers(const job_t *job);
-
-/* Buffer `index`, which has JOB_GUARD bytes on either side. */
-uint8_t *job_buffer(const job_t *job, size_t index);
-
-/* Allocates the buffers and poisons them, guards too. False if they do not fit. */
+/* Allocates the tensors and poisons them, guards too. False if they do not fit. */
 bool job_alloc(const device_t *device, job_t *job);
 void job_free(const device_t *device, job_t *job);
 
-/* Appends the call to the device's list. `signal` may be NULL. */
-ze_result_t job_append(const device_t *device, const job_t *job, ze_event_handle_t signal);
+/* Appends the job to the device's list. `signal` may be NULL, and must be with several calls. */
+ze_result_t job_append(const job_t *job, ze_event_handle_t signal);
 
-/* Checks the buffers and their guards after one run. Of a buffer above `max_bytes` it reads that
- * much, in evenly spread windows from end to end. Returns "" or the first fault. */
+/* What an allocated job does to the element for which zefill_layout_locate() gave `located`. */
+effect_t job_effect(const job_t *job, int64_t located);
+
+/* Checks the tensors and their guards after one run. Of tensors above `max_bytes` together it reads
+ * about that much, in evenly spread windows from end to end. Returns "" or the first fault. */
 text_t job_check(const device_t *device, const job_t *job, size_t max_bytes);
 
-/* A layout of `bytes` bytes that is all padding but its first element. Counting its dirty padding
- * reads a buffer on the device. */
-zefill_layout_t job_reading_layout(zefill_dtype_t dtype, size_t bytes);
+/* Appends a read of every element of a buffer but the first, which adds to `*total` those that are
+ * not zero. */
+void append_read(const device_t *device, void *ptr, zefill_dtype_t dtype, size_t bytes,
+                 uint64_t *total);
 
 #endif

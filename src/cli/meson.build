@@ -1,7 +1,7 @@
-# The tests use the table even where the command is not built.
-operations_source = files('operations.c')
 # The conformance suite reads problem files with the command's parser.
 problem_sources = files('cli.c', 'problem.c', 'words.c')
+# The tests use the table and the networks even where the command is not built.
+operations_sources = files('networks.c', 'operations.c')
 
 cli_found = features['cli'].allowed()
 if not cli_found
@@ -18,16 +18,19 @@ cli_to_libdir = run_command(relative_to, get_option('prefix') / get_option('libd
 cli_to_emulator = run_command(relative_to, emulator_install_path, cli_bindir, check: true).stdout()
 
 zefill_cli = executable('zefill',
-  'check.c', 'demo.c', 'device.c', 'devices.c', 'geometry.c', 'job.c', 'layout.c',
-  'main.c', 'picture.c', 'bench/bench.c', 'bench/report.c', 'bench/rows.c', 'bench/timer.c',
-  operations_source,
+  'check.c', 'demo.c', 'device.c', 'devices.c', 'job.c', 'layout.c',
+  'main.c', 'picture.c',
   problem_sources,
+  'bench/batch_rows.c', 'bench/bench.c', 'bench/flat_rows.c', 'bench/floor.c', 'bench/launches.c',
+  'bench/measure.c', 'bench/report.c', 'bench/rows.c', 'bench/singly.c', 'bench/tag_rows.c',
+  'bench/tensor_rows.c', 'bench/timer.c',
+  operations_sources,
   dpas_found ? 'lower_dpas.c' : 'lower_dpas_absent.c',
   c_args: [
     '-DEMULATOR_IN_BUILD_TREE="../emulator/@0@"'.format(emulator_install_path.split('/')[-1]),
     '-DEMULATOR_WHEN_INSTALLED="@0@"'.format(cli_to_emulator),
   ],
-  dependencies: [zefill_dep, dpas_dep],
+  dependencies: [zefill_dep, m_dep, dependency('dl', required: false), dpas_dep],
   install: true,
   install_rpath: '$ORIGIN' / cli_to_libdir,
 )

@@ -68,6 +68,17 @@ static ze_result_t fill_padding(const arguments_t *a)
     return zefill_fill_padding(TARGET(a), a->tensors->layout, a->value, EVENTS(a));
 }
 
+static ze_result_t fill_slices(const arguments_t *a)
+{
+    return zefill_fill_slices(TARGET(a), a->tensors->layout, &a->slices, a->value, EVENTS(a));
+}
+
+static ze_result_t fill_tails(const arguments_t *a)
+{
+    return zefill_fill_tails(TARGET(a), a->tensors->layout, &a->slices, &a->tails, a->value,
+                             EVENTS(a));
+}
+
 static ze_result_t count_dirty_padding(const arguments_t *a)
 {
     return zefill_count_dirty_padding(TARGET(a), a->tensors->layout, a->total, EVENTS(a));
@@ -107,9 +118,11 @@ const operation_t operations[] = {
     {NAMED(zero_pad_batch), ZEFILL_OP_ZERO_PAD, TAKES_BATCH, .padding = EFFECT_ZERO},
     {NAMED(fill_tensor), ZEFILL_OP_ZERO_PAD, .data = EFFECT_VALUE},
     {NAMED(fill_padding), ZEFILL_OP_ZERO_PAD, .padding = EFFECT_VALUE},
+    {NAMED(fill_slices), ZEFILL_OP_ZERO_PAD, TAKES_SLICES, .data = EFFECT_VALUE},
+    {NAMED(fill_tails), ZEFILL_OP_ZERO_PAD, TAKES_SLICES | TAKES_TAILS, .data = EFFECT_VALUE},
     {NAMED(count_dirty_padding), ZEFILL_OP_ZERO_PAD, .padding = EFFECT_COUNT},
     {NAMED(fill_random), ZEFILL_OP_RANDOM, TAKES_FLAT, .data = EFFECT_RANDOM},
-    {NAMED(advance_counter), ZEFILL_OP_RANDOM, TAKES_FLAT, .data = EFFECT_ADD},
+    {NAMED(advance_counter), ZEFILL_OP_RANDOM, TAKES_FLAT | TAKES_ONE_WORD, .data = EFFECT_ADD},
     {NAMED(fill_random_tensor), ZEFILL_OP_RANDOM_TENSOR, .data = EFFECT_RANDOM,
      .padding = EFFECT_ZERO},
     {NAMED(fill_random_shard), ZEFILL_OP_RANDOM_TENSOR, TAKES_SHARD, .data = EFFECT_RANDOM,

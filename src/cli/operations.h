@@ -21,6 +21,7 @@ typedef struct {
     int64_t whole_dims[ZEFILL_MAX_DIMS], origin[ZEFILL_MAX_DIMS]; /* of a shard */
     zefill_slices_t slices;
     zefill_tails_t tails;
+    const uint64_t *seeds, *positions; /* of rows */
     uint64_t amount;
     uint64_t *total; /* where a count goes */
     ze_event_handle_t signal;
@@ -45,7 +46,9 @@ enum {
     TAKES_BATCH = 1 << 1,
     TAKES_SHARD = 1 << 2,
     TAKES_SLICES = 1 << 3,
-    TAKES_TAILS = 1 << 4
+    TAKES_TAILS = 1 << 4,
+    TAKES_ROWS = 1 << 5, /* the layout is a matrix without padding, whose rows may have a pitch */
+    TAKES_ONE_WORD = 1 << 6 /* the flat layout has one element of 64 bits */
 };
 
 typedef ze_result_t append_t(const arguments_t *arguments);

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Runs `zefill bench`, times cudaMemset, cuRAND and PyTorch on the same NVIDIA GPU, and prints each
-speed target with its ratio. Other options, such as --only GROUPS, go to `zefill bench`.
+speed target with its ratio. Other options, such as --only GROUPS and --match TEXT, go to
+`zefill bench`. CUDA is used only for the groups zero, pattern, random and draws.
 
 The exit code is 1 if a result was wrong or a figure could not be taken, whatever the ratios."""
 
@@ -8,28 +9,69 @@ import argparse
 import contextlib
 import dataclasses
 import json
+import re
 import subprocess
 import sys
-from collections.abc import Iterator
+import threading
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
+import peers
 import targets
-from peers import CURAND_CALLS, TORCH_CALLS, Peers
+from targets import Report, Row, Target
 
-Report = dict[str, Any]
+PROGRESS = re.compile(r"\[(\d+)/(\d+)\] ([\w-]+): (.*)")
+MAX_CRASHES = 5
+SILENCE_LIMIT_S = 90  # the first use of a module compiles it
+FULL_SUMMARY_ROWS = 80
 
 
-def run_zefill(command: list[str]) -> Report:
-    progress = [] if sys.stderr.isatty() else ["--quiet"]
-    run = subprocess.run(command + progress, stdout=subprocess.PIPE, text=True, check=False)
-    if not run.stdout.startswith("{"):
-        sys.exit(run.stdout or run.returncode)
-    # Rows are written whole as they finish, so a run that died only lacks its closing brackets.
-    report: Report = json.loads(run.stdout if run.stdout.endswith("]}\n") else run.stdout + "]}")
-    report["command"] = " ".join(["zefill", *command[1:]])
-    report["errors"] = [f"zefill bench exited with {run.returncode}"] if run.returncode else []
-    return report
+def lines_of(command: list[str]) -> Iterator[str]:
+    """Both outputs of a program, which is killed if it falls silent."""
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        assert process.stdout
+        while True:
+            watchdog = threading.Timer(SILENCE_LIMIT_S, process.kill)
+            watchdog.start()
+            line = process.stdout.readline()
+            watchdog.cancel()
+            if not line:
+                break
+            yield line.decode(errors="replace").rstrip()
+    if process.returncode < 0:
+        yield f"killed by signal {-process.returncode}"
+
+
+def run_zefill(command: list[str], report: Report, save: Callable[[], None]) -> None:
+    """Adds each row to the report as it comes. After a crash it starts again at the next row."""
+    first = 1
+    for _ in range(MAX_CRASHES):
+        running = None
+        messages: list[str] = []
+        for line in lines_of([*command, "--from", str(first)]):
+            if line.startswith('{"version"'):
+                report |= json.loads(line + "]}") | {"rows": report["rows"]}
+            elif line.startswith(("  {", ", {")):
+                report["rows"].append(json.loads(line[2:]))
+                running = None
+                save()
+            elif progress := PROGRESS.fullmatch(line):
+                running, messages = progress, []
+            elif line == "]}":
+                return
+            else:
+                messages.append(line)
+        reason = "; ".join(messages[-3:])
+        if not running:
+            report["errors"].append("\n".join(messages) or "zefill bench ended early")
+            return
+        number, count, group, name = running.groups()
+        report["rows"].append({"group": group, "name": name, "status": "failed", "reason": reason})
+        if number == count:
+            return
+        first = int(number) + 1
+    report["errors"].append(f"gave up after {MAX_CRASHES} crashes")
 
 
 @contextlib.contextmanager
@@ -41,54 +83,54 @@ def surviving(report: Report, what: str) -> Iterator[None]:
         report["errors"].append(f"{what}: {error}"[:200])
 
 
-def time_peers(report: Report) -> None:
-    peers = Peers(report)
-    report["peer_device"] = peers.device
-    if peers.device not in report["device"]:
-        raise RuntimeError(f"zefill ran on {report['device']}, but CUDA has {peers.device}")
+def time_peers(report: Report, save: Callable[[], None]) -> None:
+    work = [(peer, row) for row in report["rows"] if "us" in row for peer in peers.peers_of(row)]
+    if not work:
+        return
+    cuda = peers.Peers(report)
+    report["peer_device"] = cuda.device
+    if cuda.device not in report["device"]:
+        raise RuntimeError(f"zefill ran on {report['device']}, but CUDA has {cuda.device}")
     with surviving(report, "empty kernel"):
-        report["cuda_empty_us"] = peers.empty_kernel()
-        report["cuda_memset_16_bytes_us"] = peers.memset({"bytes": 16, "misalignment": 0})
-
-    timed = [row for row in report["rows"] if "us" in row]
-    random = [row for row in timed if row["group"] == "random"]
-    for peer, rows in [
-        ("memset", timed),
-        ("curand", [row for row in random if row["name"] in CURAND_CALLS]),
-        ("torch", [row for row in random if row["name"] in TORCH_CALLS]),
-    ]:
-        for row in rows:
-            with surviving(report, f"{peer} for {row['name']}"):
-                row[f"{peer}_us"] = getattr(peers, peer)(row)
+        report["cuda_empty_us"] = cuda.empty_kernel()
+        report["cuda_memset_16_bytes_us"] = cuda.memset({"bytes": 16, "misalignment": 0})
+    for peer, row in work:
+        with surviving(report, f"{peer} for {row['name']}"):
+            row[f"{peer}_us"] = getattr(cuda, peer)(row)
+        save()
+    report["torch_version"] = cuda.torch_version
 
 
-def figure(value: float | None, decimals: int = 1) -> str:
-    return "-" if value is None else f"{value:.{decimals}f}"
+def verdict_text(target: Target) -> str:
+    """Such as "0.71 draw limit" or "3.4 floor MISS>3"."""
+    ratio = "-" if target.ratio is None else f"{target.ratio:.3g}"
+    missed = f" MISS{'<' if target.is_minimum else '>'}{target.bound:.3g}" if target.bound else ""
+    return f"{ratio} {target.other}{missed if target.verdict == 'MISSED' else ''}"
 
 
-def print_summary(report: Report, results: list[targets.Target]) -> None:
-    print(f"{report['device']}; medians of {report['runs']} in us; flush: {report['flush']}")
+def print_group(rows: list[Row], results: list[Target], only_misses: bool) -> None:
+    verdicts = [target.verdict for target in results if target.bound]
+    print(f"{results[0].group}: {verdicts.count('met')} of {len(verdicts)} met")
+    by_name = {row["name"]: row for row in rows}
+    for name in dict.fromkeys(target.name for target in results):
+        own = [target for target in results if target.name == name]
+        if only_misses and not any(target.verdict == "MISSED" for target in own):
+            continue
+        row = by_name.get(name, {})
+        figures = f"{row['us']:.1f}us {row['gbps']:.0f}GB/s " if "us" in row else ""
+        if row.get("launches", 1) > 1:
+            figures += f"{row['launches']}L host {row['host_us']:.0f}us "
+        print(f" {name}: {figures}| {', '.join(map(verdict_text, own))}")
+
+
+def print_summary(report: Report, results: list[Target], only_misses: bool) -> None:
     print(
-        f"Smallest launch: zefill {figure(report['empty_us'], 2)}, empty CUDA kernel "
-        f"{figure(report.get('cuda_empty_us'), 2)}, "
-        f"cudaMemset {figure(report.get('cuda_memset_16_bytes_us'), 2)}"
+        f"{report['device']}; medians of {report['runs']}; smallest launch "
+        f"{report['empty_us']:.1f}us; {report['seconds']} s in all"
     )
-    rates = {(row["group"], row["name"]): row.get("gbps") for row in report["rows"]}
-    group = None
-    for target in results:
-        if target.group != group:
-            group = target.group
-            ratio = "speed" if target.is_minimum else "time"
-            print(f"{group:<37}{'zefill':>8}{'GB/s':>6} {'against':<19}{ratio:>6} target")
-        bound = f"{'>=' if target.is_minimum else '<='}{target.bound:.3g}" if target.bound else ""
-        print(
-            f" {target.name:<36}{figure(target.us):>8}"
-            f"{figure(rates.get((group, target.name)), 0):>6} {target.other:<10}"
-            f"{figure(target.other_us):>9}{figure(target.ratio, 3):>7} {bound:<7}"
-            f"{target.verdict} {target.note}".rstrip()
-        )
-    if any(target.group == "pad" for target in results):
-        print("Each pad shape's target is oneDNN's time over the floor, as recorded on an H200.")
+    for group in dict.fromkeys(target.group for target in results):
+        rows = [row for row in report["rows"] if row["group"] == group]
+        print_group(rows, [target for target in results if target.group == group], only_misses)
     problems = [
         f"{row['status']}: {row['group']} {row['name']}: {row.get('reason')}"
         for row in report["rows"]
@@ -106,24 +148,50 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--zefill", default="zefill", metavar="PATH", help="the zefill command")
     parser.add_argument("--json", type=Path, metavar="OUT", help="where to write all figures")
+    parser.add_argument(
+        "--baseline", type=Path, metavar="JSON", help="an earlier release's figures on this GPU"
+    )
+    parser.add_argument("--no-peers", action="store_true", help="time nothing with CUDA")
+    parser.add_argument(
+        "--all", action="store_true", help=f"list met targets too, past {FULL_SUMMARY_ROWS} rows"
+    )
     options, bench_options = parser.parse_known_args()
+    command = [options.zefill, "bench", "--json", "--no-driver-fill", *bench_options]
+    report: Report = {"command": " ".join(["zefill", *command[1:]]), "errors": [], "rows": []}
+    start = time.monotonic()
 
     def save() -> None:
         if options.json:
-            options.json.write_text(json.dumps(report, indent=1) + "\n")
+            options.json.write_text(json.dumps(report) + "\n")
 
     try:
-        report = run_zefill([options.zefill, "bench", "--json", *bench_options])
         save()
+        run_zefill(command, report, save)
     except OSError as error:
         parser.error(str(error))
-    with surviving(report, "peers"):
-        time_peers(report)
+    if "device" not in report:
+        sys.exit("\n".join(report["errors"]))
+    if options.baseline:
+        with surviving(report, "baseline"):
+            baseline = json.loads(options.baseline.read_bytes())
+            if baseline["device"] != report["device"]:
+                raise ValueError(f"it is from {baseline['device']}")
+            report["baseline"] = baseline
+    if not options.no_peers:
+        with surviving(report, "peers"):
+            time_peers(report, save)
+    for row in report["rows"]:
+        if recorded := targets.ONEDNN_ON_H200.get(row["name"]):
+            row["onednn_over_floor"] = round(recorded[0] / recorded[1], 3)
     results = list(targets.evaluate(report))
     report["targets"] = [dataclasses.asdict(target) for target in results]
-    save()
-    print_summary(report, results)
-    return 1 if report["errors"] else 0
+    report["seconds"] = round(time.monotonic() - start)
+    if options.json:
+        # One line for each row and target keeps the file short, and its changes readable.
+        options.json.write_text(json.dumps(report).replace(' {"group"', '\n{"group"') + "\n")
+    print_summary(report, results, len(report["rows"]) > FULL_SUMMARY_ROWS and not options.all)
+    has_failed = any(row["status"] == "failed" for row in report["rows"])
+    return 1 if has_failed or report["errors"] else 0
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from ctypes import byref, c_float, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
 
-Row = dict[str, Any]
+from targets import Report, Row
 
 FLUSH_KINDS = ["read", "write", "none"]
 CURAND_PHILOX4_32_10 = 161
@@ -21,18 +21,45 @@ CURAND_CALLS: dict[str, tuple[str, list[c_float]]] = {
     "uniform f32": ("curandGenerateUniform", []),
     "normal f32": ("curandGenerateNormal", [c_float(0), c_float(1)]),
 }
-TORCH_CALLS = {
-    "uniform f32": ("uniform_", "float32"),
-    "normal f32": ("normal_", "float32"),
-    "uniform bf16": ("uniform_", "bfloat16"),
-    "normal bf16": ("normal_", "bfloat16"),
+TORCH_TYPES = {
+    "f64": "float64",
+    "f32": "float32",
+    "f16": "float16",
+    "bf16": "bfloat16",
+    "s64": "int64",
+    "s32": "int32",
+    "s16": "int16",
+    "s8": "int8",
+    "u8": "uint8",
+    "bool": "bool",
 }
+# The parameters are those of plain_random() in src/cli/bench/rows.c.
+TORCH_CALLS: dict[str, Callable[[Any, Any, Row], object]] = {
+    "uniform": lambda torch, tensor, row: tensor.uniform_(),
+    "normal": lambda torch, tensor, row: tensor.normal_(),
+    "integers": lambda torch, tensor, row: tensor.random_(0, row["max"] + 1),
+    "bernoulli": lambda torch, tensor, row: tensor.bernoulli_(0.9),
+    "exponential": lambda torch, tensor, row: tensor.exponential_(),
+    "truncated normal": lambda torch, tensor, row: torch.nn.init.trunc_normal_(tensor),
+}
+
+
+def peers_of(row: Row) -> Iterator[str]:
+    """The methods of Peers that do the work of a row."""
+    if row["group"] in ("zero", "pattern"):
+        yield "memset"
+    if row["group"] == "random" and row["name"] in CURAND_CALLS:
+        yield "curand"
+    is_flat_random = row["operation"] == "fill_random"
+    if is_flat_random and row["distribution"] in TORCH_CALLS and row["type"] in TORCH_TYPES:
+        yield "torch"
 
 
 class Peers:
     """Each timing method takes a row of `zefill bench`, and returns microseconds."""
 
-    def __init__(self, report: dict[str, Any]) -> None:
+    def __init__(self, report: Report) -> None:
+        self.torch_version = ""
         self.runs = int(report["runs"])
         self.nvcc = Path(shutil.which("nvcc") or "/usr/local/cuda/bin/nvcc").resolve()
         with tempfile.TemporaryDirectory() as folder:
@@ -97,6 +124,7 @@ class Peers:
 
     def torch(self, row: Row) -> float:
         torch = importlib.import_module("torch")
-        method, type_name = TORCH_CALLS[row["name"]]
-        tensor = torch.empty(row["bytes"], dtype=torch.uint8, device="cuda")
-        return self.time(getattr(tensor.view(getattr(torch, type_name)), method))
+        self.torch_version = str(torch.__version__)
+        memory = torch.empty(row["bytes"], dtype=torch.uint8, device="cuda")
+        tensor = memory.view(getattr(torch, TORCH_TYPES[row["type"]]))
+        return self.time(lambda: TORCH_CALLS[row["distribution"]](torch, tensor, row))

@@ -1,20 +1,40 @@
 """The speed targets, as ratios within one run of compare.py."""
 
 import statistics
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from peers import Row
+Row = dict[str, Any]
+Report = dict[str, Any]
 
-RANDOM_TARGETS = [
-    ("bits", "curand", 1.12),
-    ("uniform f32", "curand", 1.1),
-    ("normal f32", "curand", 1.0),
-    ("uniform bf16", "torch", 2.5),
-    ("normal bf16", "torch", 1.2),
-]
 PEER_NAMES = {"memset": "cudaMemset", "curand": "cuRAND", "torch": "PyTorch"}
+RANDOM_TARGETS = {
+    ("bits", "curand"): 1.12,
+    ("uniform f32", "curand"): 1.1,
+    ("normal f32", "curand"): 1.0,
+    ("uniform bf16", "torch"): 2.5,
+    ("normal bf16", "torch"): 1.2,
+}
+HEADLINE_GROUPS = ("zero", "pattern", "random", "pad")
+
+# Twice the rate of release 0.1, which ran at 249 GB/s on an H200 where PyTorch ran at 1,376. Both
+# are bound by arithmetic, so their ratio carries over to another card better than a rate would.
+NORMAL_F64_OVER_TORCH = round(2 * 249 / 1376, 3)
+
+MAX_LAUNCHES = {
+    "GPT-2": 19,  # one for every 8 tensors
+    "ResNet-50": 40,
+    "pad 256 f16 nChw16c 1x3x28x28": 24,
+    "128 KV blocks": 1,
+    "128 KV blocks, ids on the host": 1,
+    "128 KV blocks, 32 allocations": 32,
+    "64 tails to zero": 1,
+    "64 tails to minus infinity": 1,
+    "noise for 64 requests": 1,
+    "advance 64 positions": 1,
+}
+NEAR_FLAT = ("GPT-2", "128 KV blocks", "128 KV blocks, ids on the host")
 
 # Recorded, not measured in the run: the time of oneDNN's zero-pad kernels (August 2026) and of the
 # floor, in microseconds, on an NVIDIA H200 through SPIR-V and PTX. Each is the best of six launch
@@ -39,89 +59,163 @@ ONEDNN_ON_H200 = {
 
 @dataclass
 class Target:
-    """`ratio` is our speed over the other's if `bound` is a minimum, or else our time over its."""
+    """Our figure against another, where less is better for both: a time, or a count of launches.
+
+    `ratio` is our speed over the other's if `bound` is a minimum, or else our figure over its."""
 
     group: str
     name: str
-    us: float | None
+    ours: float | None
     other: str
-    other_us: float | None
+    theirs: float | None
     bound: float | None
     is_minimum: bool = True
-    note: str = ""
     ratio: float | None = None
     verdict: str = "no figure"
 
     def __post_init__(self) -> None:
-        if not self.us or not self.other_us:
-            return
-        ratio = self.other_us / self.us if self.is_minimum else self.us / self.other_us
-        self.ratio = round(ratio, 4)
         if self.bound is None:
             self.verdict = ""
-        else:
+        if not self.ours or not self.theirs:
+            return
+        ratio = self.theirs / self.ours if self.is_minimum else self.ours / self.theirs
+        self.ratio = round(ratio, 4)
+        if self.bound is not None:
             met = ratio >= self.bound if self.is_minimum else ratio <= self.bound
             self.verdict = "met" if met else "MISSED"
 
 
-def against(row: Row, peer: str, bound: float | None, is_minimum: bool = True) -> Target:
-    times = (row.get("us"), PEER_NAMES[peer], row.get(f"{peer}_us"))
-    return Target(row["group"], row["name"], *times, bound, is_minimum)
+def speed_over(row: Row, other: str, other_us: float | None, bound: float | None) -> Target:
+    return Target(row["group"], row["name"], row.get("us"), other, other_us, bound)
 
 
-def random_targets(rows: list[Row]) -> Iterator[Target]:
-    bounds = {(name, peer): bound for name, peer, bound in RANDOM_TARGETS}
-    for row in rows:
-        name = row["name"]
-        peers = [p for p in ("curand", "torch") if (name, p) in bounds or f"{p}_us" in row]
-        if name == "uniform f16 nChw16c":
-            flat = next(flat for flat in rows if flat["name"] == "uniform f16")
-            yield Target("random", name, row.get("us"), "flat fill", flat.get("us"), 0.5)
-        else:
-            yield from (against(row, p, bounds.get((name, p))) for p in peers or ["memset"])
+def time_over(row: Row, other: str, other_us: float | None, bound: float | None) -> Target:
+    return Target(row["group"], row["name"], row.get("us"), other, other_us, bound, False)
 
 
-def pad_targets(rows: list[Row]) -> Iterator[Target]:
-    """No shape may be further from its floor than oneDNN was."""
-    for row in rows:
-        recorded = ONEDNN_ON_H200.get(row["name"])
-        bound = round(recorded[0] / recorded[1], 3) if recorded else None
-        yield against(row, "memset", bound, is_minimum=False)
-    ours, floor = (
-        statistics.geometric_mean(row[key] for row in rows)
-        if all(key in row for row in rows)
-        else None
-        for key in ("us", "memset_us")
-    )
-    yield Target("pad", "geometric mean", ours, "cudaMemset", floor, 1.6, is_minimum=False)
+def against(row: Row, peer: str, bound: float | None) -> Target:
+    return speed_over(row, PEER_NAMES[peer], row.get(f"{peer}_us"), bound)
 
 
-def scaling_target(row: Row, base: Row) -> Target:
-    """A cache absorbs more of a small write, so the note gives the floor's own growth."""
-    floor, base_floor = row.get("memset_us"), base.get("memset_us")
-    note = f"(floor {floor / base_floor:.1f})" if floor and base_floor else ""
-    return Target("pad10", row["name"], row.get("us"), "a tenth", base.get("us"), 11, False, note)
+def draw_bits(row: Row) -> int:
+    """The bits of the stream that one element reads, from the table in docs/random.md."""
+    bits = int(row["type_bits"])
+    if row["distribution"] == "uniform":
+        return max(bits, 16)
+    if row["distribution"] == "integers":
+        return max(2 * bits, 32)
+    return max(bits, 32)
 
 
-def evaluate(report: dict[str, Any]) -> Iterator[Target]:
-    """Yields an entry for every row; one without a target has no bound."""
+def zero_targets(row: Row) -> Iterator[Target]:
+    yield against(row, "memset", 0.99)
+
+
+def pattern_targets(row: Row) -> Iterator[Target]:
+    yield against(row, "memset", 0.95 if row["pattern_bytes"] in (1, 2, 4, 8, 16) else 0.8)
+
+
+def headline_random_targets(row: Row) -> Iterator[Target]:
+    name = row["name"]
+    peers = [p for p in ("curand", "torch") if (name, p) in RANDOM_TARGETS or f"{p}_us" in row]
+    yield from (against(row, peer, RANDOM_TARGETS.get((name, peer))) for peer in peers)
+    if "nChw16c" in name:
+        yield from random_tensor_targets(row)
+    elif not peers:
+        yield speed_over(row, "raw bits" if "type" in row else "zero-out", row.get("flat_us"), None)
+
+
+def draw_targets(row: Row) -> Iterator[Target]:
+    """The draw limit is the time of raw bits, for as many bits as the fill draws."""
+    is_linear = row["distribution"] in ("uniform", "integers", "bernoulli")
+    limit_us = row["flat_us"] * draw_bits(row) / row["type_bits"] if "flat_us" in row else None
+    yield speed_over(row, "draw limit", limit_us, 0.7 if is_linear else None)
+    if not is_linear and row["type"] in ("f32", "f16", "bf16"):
+        yield against(row, "torch", 1.3)
+    elif row["name"] == "normal f64":
+        yield against(row, "torch", NORMAL_F64_OVER_TORCH)
+    elif "torch_us" in row:
+        yield against(row, "torch", None)
+
+
+def constant_targets(row: Row) -> Iterator[Target]:
+    """At most 3 x the floor, or 2 us over it. And never further from it than oneDNN was."""
+    floor_us = row.get("flat_us")
+    bound = max(3, 1 + 2 / floor_us) if floor_us else 3
+    if recorded := ONEDNN_ON_H200.get(row["name"]):
+        bound = min(bound, recorded[0] / recorded[1])
+    yield time_over(row, "floor", floor_us, round(bound, 3))
+
+
+def random_tensor_targets(row: Row) -> Iterator[Target]:
+    yield speed_over(row, "flat fill", row.get("flat_us"), 0.6 if row["type_bits"] >= 8 else 0.25)
+
+
+def layout_targets(row: Row) -> Iterator[Target]:
+    """For any operation on one layout. Counting reads where the others write, and has no target."""
+    if "distribution" in row:
+        yield from random_tensor_targets(row)
+    elif "count" in row["operation"]:
+        yield time_over(row, "floor", row.get("flat_us"), None)
+    else:
+        yield from constant_targets(row)
+
+
+def plain_targets(row: Row) -> Iterator[Target]:
+    name = row["name"]
+    yield time_over(row, "flat fill", row.get("flat_us"), 1.3 if name in NEAR_FLAT else None)
+    if name in MAX_LAUNCHES:
+        launches = row.get("launches")
+        yield Target(row["group"], name, launches, "launches", 1, MAX_LAUNCHES[name], False)
+
+
+ROW_TARGETS: dict[str, Callable[[Row], Iterator[Target]]] = {
+    "zero": zero_targets,
+    "pattern": pattern_targets,
+    "random": headline_random_targets,
+    "draws": draw_targets,
+    **dict.fromkeys(("pad", "pad10", "tensor", "cliffs", "tags"), layout_targets),
+    **dict.fromkeys(("layouts", "random-tags", "problems"), layout_targets),
+}
+
+
+def targets_across_rows(groups: dict[str, list[Row]]) -> Iterator[Target]:
+    pad, pad10 = groups.get("pad", []), groups.get("pad10", [])
+    if len(pad) == len(ONEDNN_ON_H200):
+        ours, floor = (
+            statistics.geometric_mean(row[key] for row in pad)
+            if all(key in row for row in pad)
+            else None
+            for key in ("us", "flat_us")
+        )
+        yield Target("pad", "geometric mean", ours, "floor", floor, 1.6, False)
+        if len(pad10) == len(pad):
+            for large, small in zip(pad10, pad, strict=True):
+                yield time_over(large, "a tenth", small.get("us"), 11)
+    models = {row["name"]: row for row in groups.get("models", [])}
+    for name, row in models.items():
+        if singly := models.get(f"{name}, singly"):
+            times = row.get("host_us"), "host, singly", singly.get("host_us")
+            yield Target("models", name, *times, 0.5, False)
+
+
+def baseline_targets(report: Report, baseline: Report) -> Iterator[Target]:
+    before = {(row["group"], row["name"]): row.get("us") for row in baseline["rows"]}
+    for row in report["rows"]:
+        key = row["group"], row["name"]
+        if row["group"] in HEADLINE_GROUPS and key in before:
+            yield time_over(row, f"zefill {baseline['version']}", before[key], 1.03)
+
+
+def evaluate(report: Report) -> Iterator[Target]:
+    """Yields at least one entry for every row that ran; one without a target has no bound."""
     groups: dict[str, list[Row]] = {}
     for row in report["rows"]:
         groups.setdefault(row["group"], []).append(row)
-
-    for group, rows in groups.items():
-        if group == "zero":
-            yield from (against(row, "memset", 0.99) for row in rows)
-        elif group == "pattern":
-            for row in rows:
-                fast = row["pattern_bytes"] in (1, 2, 4, 8, 16)
-                yield against(row, "memset", 0.95 if fast else 0.8)
-        elif group == "random":
-            yield from random_targets(rows)
-        elif group == "pad":
-            yield from pad_targets(rows)
-        elif group == "pad10" and "pad" in groups:
-            yield from map(scaling_target, rows, groups["pad"])
-        else:
-            is_padding = group in ("pad10", "problems")
-            yield from (against(row, "memset", None, not is_padding) for row in rows)
+        if row["status"] == "failed" and "operation" not in row:  # it ended the program
+            yield speed_over(row, "", None, 1)
+        elif row["status"] != "ok" or "us" in row:
+            yield from ROW_TARGETS.get(row["group"], plain_targets)(row)
+    yield from targets_across_rows(groups)
+    if "baseline" in report:
+        yield from baseline_targets(report, report["baseline"])

@@ -15,7 +15,7 @@ endif
 faulty_cli = executable('zefill-faulty', 'faults.c',
   objects: zefill_cli.extract_all_objects(recursive: false),
   link_args: '-Wl,--wrap=zefill_zero_out,--wrap=zefill_zero_pad',
-  dependencies: [zefill_dep, dpas_dep.partial_dependency(link_args: true, links: true)],
+  dependencies: [zefill_dep, m_dep, dependency('dl', required: false), dpas_dep.partial_dependency(link_args: true, links: true)],
 )
 cli_test_env += test_devices['pocl'] + {
   'ZEFILL_FAULTY': faulty_cli.full_path(),

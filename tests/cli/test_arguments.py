@@ -44,6 +44,7 @@ class Usage(CommandTest):
             ("bench --shrink 2x", "not '2x'"),
             ("bench --stores wide", "auto, vector or block, not 'wide'"),
             ("bench --only zero,nope", "'nope' is not a group"),
+            ("bench --operation zero_pad", "only with --problems"),
             ("layout nchw", "needs a tag, then dims"),
             ("layout 1x3x8x8 nchw", "needs a tag, then dims"),
             ("layout f17 ab 2x3", "'f17' is not a type"),

@@ -13,6 +13,7 @@ from command import CommandTest
 FAULTY = os.environ["ZEFILL_FAULTY"]
 QUICK = ["bench", "--runs", "1", "--flush", "none"]
 FROM_STDIN = [*QUICK, "--json", "--problems", "-"]
+SINGLY = {"zero 256 buffers of 1 KiB, singly": 256}
 
 
 class Devices(CommandTest):
@@ -64,25 +65,40 @@ class Bench(CommandTest):
     def test_every_group_is_checked_and_timed(self):
         out, err = self.zefill(*QUICK, "--json", "--shrink", "65536")
         rows = json.loads(out)["rows"]
-        self.assertEqual(
-            list(dict.fromkeys(row["group"] for row in rows)),
-            ["zero", "pattern", "random", "pad", "pad10", "tensor", "batch", "mode"],
-        )
+        listed = re.search(r"some of (.*?)\n +--", self.zefill("bench", "--help")[0], re.DOTALL)
+        groups = list(dict.fromkeys(row["group"] for row in rows))
+        self.assertEqual(groups, re.split(r",\s+", listed[1]))
         self.assertIn(f"[{len(rows)}/{len(rows)}]", err)
         for row in rows:
             if row["group"] != "mode" or row["status"] != "skipped":
                 self.assertEqual(row["status"], "ok", row)
-                self.assertGreater(min(row["us"], row["driver_fill_us"]), 0, row)
+                self.assertGreater(min(row["us"], row["flat_us"], row["launches"]), 0, row)
+                self.assertEqual("driver_fill_us" in row, row["group"] != "models", row)
+        launches = {row["name"]: row.get("launches") for row in rows}
+        self.assertEqual([launches[name] for name in SINGLY], list(SINGLY.values()))
         pad, pad10 = ([r["bytes"] for r in rows if r["group"] == g] for g in ("pad", "pad10"))
         self.assertEqual(len(pad), 14)
         self.assertEqual([10 * size for size in pad], pad10)
+
+    def test_rows_can_be_chosen(self):
+        chosen = [*QUICK, "--json", "--shrink", "65536", "--only", "pattern", "--match", "16-"]
+        rows = json.loads(self.zefill(*chosen, "--match", "25", "--from", "2")[0])["rows"]
+        self.assertEqual([row["name"] for row in rows], ["255-byte pattern", "256-byte pattern"])
+        self.assert_refused([*chosen, "--match", "nosuchrow"], "'nosuchrow' in its name")
+        self.assert_refused([*chosen, "--from", "2"], "there are 1 rows")
+
+    def test_own_shapes_take_any_operation_on_a_layout(self):
+        arguments = [*FROM_STDIN, "--operation", "Fill-Random-Tensor"]
+        row = json.loads(self.zefill(*arguments, stdin=b"f16 aB8b 2x3")[0])["rows"][0]
+        self.assertEqual((row["operation"], row["status"]), ("fill_random_tensor", "ok"))
+        self.assert_refused([*FROM_STDIN, "--operation", "zero_out"], "zero_pad fill_tensor")
 
     def test_table(self):
         for flush in ["read", "write"]:
             arguments = ["--problems", "-", "--quiet", "--flush", flush, "--stores", "vector"]
             out, err = self.zefill("bench", *arguments, stdin=b"f32 nChw16c 1x3x8x8")
             self.assertIn(f"medians of 9, each after a {flush}", out)
-            self.assertRegex(out, r"f32 nChw16c 1x3x8x8 +4 KiB +[\d.]+ .*x +ok")
+            self.assertRegex(out, r"f32 nChw16c 1x3x8x8 +4 KiB +[\d.]+ .* +ok")
             self.assertNotIn("[1/1]", err)
 
     def test_a_wrong_result_fails_and_is_not_timed(self):
@@ -102,6 +118,10 @@ class Bench(CommandTest):
         }
         rows = json.loads(self.zefill(*FROM_STDIN, stdin="\n".join(floors).encode())[0])["rows"]
         self.assertEqual({row["name"]: row["bytes"] for row in rows}, floors)
+
+    def test_the_floor_of_a_large_tensor_is_near_the_true_one(self):
+        row = json.loads(self.zefill(*FROM_STDIN, stdin=b"f16 aBcd16b 2x255x80x80")[0])["rows"][0]
+        self.assertAlmostEqual(row["bytes"] / (2 * 80 * 80 * 32), 1, delta=0.01)
 
     def test_a_problem_too_large_is_skipped(self):
         out = self.zefill(*FROM_STDIN, stdin=b"f32 aBc16b 1000000x3x1000000")[0]

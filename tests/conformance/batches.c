@@ -88,6 +88,56 @@ static void tensors_share_launches(void **state)
     }
 }
 
+static void small_tensors_take_few_launches(void **state)
+{
+    enum { COUNT = 256, MAX_LAUNCHES = 24 };
+    const zefill_layout_t layout = TAGGED(ZEFILL_F16, "nChw16c", 1, 3, 4, 4);
+    size_t bytes = reference_bytes(&layout);
+    buffer_t buffer = buffer_new(COUNT * bytes, 0, POISON_FF);
+    zefill_tensor_t batch[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        batch[i] = (zefill_tensor_t){buffer.ptr + i * bytes, &layout};
+        reference_fill_padding(buffer.expected + i * bytes, &layout, 0);
+    }
+    ze_command_list_handle_t list = list_new();
+    calls = (calls_t){0};
+    ASSERT_OK(zefill_zero_pad_batch(gpu.zefill, list, batch, COUNT, NO_EVENTS));
+    assert_in_range(calls.launches, 1, MAX_LAUNCHES);
+    list_run(list);
+    ASSERT_BUFFER(&buffer, "%d small tensors", COUNT);
+    buffer_free(&buffer);
+}
+
+/* The two rows of u4 AB16b2a have one nibble each of every byte. So each view's padding is a read
+ * and a write of the same bytes, and the caller has no way to order them. */
+static void views_that_share_bytes_do_not_race(void **state)
+{
+    const zefill_layout_t whole = TAGGED(ZEFILL_U4, "AB16b2a", 2, 9);
+    zefill_layout_t rows[2];
+    for (int64_t row = 0; row < 2; row++)
+        ASSERT_OK(zefill_layout_view(&rows[row], &whole, (int64_t[]){row, 0}, (int64_t[]){1, 9}));
+
+    /* With many pairs, the two rows of a tensor lie in different launches. */
+    for (size_t pairs = 1; pairs <= 100; pairs *= 10) {
+        size_t bytes = reference_bytes(&whole);
+        buffer_t buffer = buffer_new(pairs * bytes, 3, POISON_FF);
+        zefill_tensor_t batch[200];
+        for (size_t i = 0; i < pairs; i++) {
+            batch[i] = (zefill_tensor_t){buffer.ptr + i * bytes, &rows[0]};
+            batch[pairs + i] = (zefill_tensor_t){buffer.ptr + i * bytes, &rows[1]};
+            reference_fill_padding(buffer.expected + i * bytes, &whole, 0);
+        }
+        ze_command_list_handle_t list = list_new();
+        calls = (calls_t){0};
+        ASSERT_OK(zefill_zero_pad_batch(gpu.zefill, list, batch, 2 * pairs, NO_EVENTS));
+        /* A device may happen to run them in turn, so the bytes alone would not show a race. */
+        assert_true(calls.barriers > 0);
+        list_run(list);
+        ASSERT_BUFFER(&buffer, "%zu pairs of rows", pairs);
+        buffer_free(&buffer);
+    }
+}
+
 int batches_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -95,6 +145,8 @@ int batches_tests(void)
         cmocka_unit_test(long_buffers_beside_short_ones),
         cmocka_unit_test(buffers_that_touch_or_overlap),
         cmocka_unit_test(tensors_share_launches),
+        cmocka_unit_test(small_tensors_take_few_launches),
+        cmocka_unit_test(views_that_share_bytes_do_not_race),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

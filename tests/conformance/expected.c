@@ -40,6 +40,40 @@ static void set_padding(const arguments_t *a, const zefill_init_t *tensor)
     reference_fill_padding(tensor->ptr, tensor->layout, value_of(a, tensor));
 }
 
+static int64_t number_at(const void *array, zefill_dtype_t type, size_t k)
+{
+    return type == ZEFILL_S32 ? ((const int32_t *)array)[k] : ((const int64_t *)array)[k];
+}
+
+/* `tails` is NULL for whole slices. */
+static void set_named(const arguments_t *a, const zefill_init_t *tensor,
+                      const zefill_tails_t *tails)
+{
+    const zefill_layout_t *layout = tensor->layout;
+    const zefill_slices_t *slices = &a->slices;
+    for (element_t e = element_first(layout); !e.done; element_next(layout, &e)) {
+        for (size_t k = 0; k < slices->count && e.is_data; k++) {
+            int64_t id = slices->ids ? number_at(slices->ids, slices->id_type, k) : (int64_t)k;
+            if (e.index[slices->dim] - layout->padded_offsets[slices->dim] != id)
+                continue;
+            if (!tails || e.index[tails->dim] - layout->padded_offsets[tails->dim] >=
+                              number_at(tails->lengths, tails->length_type, k))
+                element_write(tensor->ptr, reference_bits(layout->dtype), e.offset,
+                              value_of(a, tensor));
+        }
+    }
+}
+
+static void set_slices(const arguments_t *a, const zefill_init_t *tensor)
+{
+    set_named(a, tensor, NULL);
+}
+
+static void set_tails(const arguments_t *a, const zefill_init_t *tensor)
+{
+    set_named(a, tensor, &a->tails);
+}
+
 static void count_padding(const arguments_t *a, const zefill_init_t *tensor)
 {
     const zefill_layout_t *layout = tensor->layout;
@@ -88,6 +122,8 @@ static const struct {
     {"zero_pad_batch", zero_padding},
     {"fill_tensor", set_data},
     {"fill_padding", set_padding},
+    {"fill_slices", set_slices},
+    {"fill_tails", set_tails},
     {"count_dirty_padding", count_padding},
     {"fill_random", draw_whole},
     {"advance_counter", add_amount},

@@ -14,6 +14,7 @@
     GROUP(runtimes, false)                                                                         \
     GROUP(races, true)                                                                             \
     GROUP(batches, true)                                                                           \
+    GROUP(slices, true)                                                                            \
     GROUP(modes, true)                                                                             \
     GROUP(lists, true)                                                                             \
     GROUP(refusals, true)                                                                          \

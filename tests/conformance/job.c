@@ -45,9 +45,8 @@ void job_append(const job_t *job, ze_command_list_handle_t list, ze_event_handle
     calls_t before = calls;
     ASSERT_OK(call_append(job->op, &call));
 
-    /* The sample of an operation on one tensor is simple enough for one launch. */
     int launches = calls.launches - before.launches;
-    if (job->work != WORK_SOME || !(job->op->takes & TAKES_BATCH))
+    if (job->work != WORK_SOME || sample_takes_one_launch(job->op))
         assert_int_equal(launches, job->work == WORK_SOME);
     if (launches == 1 || (launches == 0 && !signal && !wait_count))
         assert_int_equal(calls.barriers, before.barriers);

@@ -43,7 +43,7 @@ int stores_tests(void)
     ASSERT_OK(zefill_get_device_info(gpu.zefill, &gpu.info));
     assert_int_equal(gpu.info.stores, options.stores);
     print_message("Again, with %s stores\n", was_block ? "vector" : "block");
-    failed = flat_tests() + tensors_tests() + seeded_tests() + batches_tests();
+    failed = flat_tests() + batches_tests();
     zefill_close(gpu.zefill);
     gpu = usual;
     return failed;

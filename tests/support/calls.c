@@ -116,6 +116,12 @@ void sample_init(sample_t *sample, const operation_t *op, const call_t *call)
     }
 }
 
+bool sample_takes_one_launch(const operation_t *op)
+{
+    bool sets_data_and_padding = op->data != EFFECT_NONE && op->padding != EFFECT_NONE;
+    return !(op->takes & (TAKES_BATCH | TAKES_SLICES)) && !sets_data_and_padding;
+}
+
 ze_result_t call_append(const operation_t *op, const call_t *call)
 {
     /* Through a volatile pointer, so that the compiler keeps the wipe. */

@@ -46,6 +46,9 @@ typedef struct {
 
 void sample_init(sample_t *sample, const operation_t *op, const call_t *call);
 
+/* Whether the sample is so simple that a second launch would be a fault. */
+bool sample_takes_one_launch(const operation_t *op);
+
 /* Appends the sample, and then wipes it: the library must have captured what it needs. */
 ze_result_t call_append(const operation_t *op, const call_t *call);
 

@@ -5,7 +5,7 @@ support_headers_dep = level_zero_dep.partial_dependency(compile_args: true, incl
 # not need cmocka, and only the calls need the library.
 support_dep = declare_dependency(
   link_with: static_library('support', 'calls.c', 'layouts.c', 'prng.c', 'reference.c',
-    operations_source,
+    operations_sources,
     include_directories: support_includes,
     dependencies: support_headers_dep,
   ),

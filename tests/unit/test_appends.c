@@ -49,7 +49,7 @@ TEST(a_simple_tensor_takes_one_launch_and_events_pass_through)
             call_t call = call_with(events);
             assert_ok(call_append(op, &call));
             assert_true(rig.list.count > 0);
-            expect_launches(&call, op->takes & TAKES_BATCH ? count_launches(&rig.list) : 1);
+            expect_launches(&call, sample_takes_one_launch(op) ? 1 : count_launches(&rig.list));
             assert_in_range(rig.list.commands[0].pointers[0], MEMORY, MEMORY + CALL_BYTES - 1);
         }
     }

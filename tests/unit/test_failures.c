@@ -95,7 +95,7 @@ static ze_result_t append_with_signal(bool empty)
     ze_result_t result = call_append(op, &call);
     /* A driver can fail in the middle of a batch. Even then nothing signals. */
     if (result != ZE_RESULT_SUCCESS) {
-        assert_true(rig.list.count == 0 || op->takes & TAKES_BATCH);
+        assert_true(rig.list.count == 0 || !sample_takes_one_launch(op));
         for (int i = 0; i < rig.list.count; i++)
             assert_null(rig.list.commands[i].signal);
     }

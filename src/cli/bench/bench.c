@@ -3,14 +3,20 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static const char help[] =
     "Usage: zefill bench [OPTIONS]\n\n"
-    "Times each operation with kernel timestamps, after checking its result, beside the\n"
-    "driver's own zeCommandListAppendMemoryFill.\n\n"
-    "  --only GROUPS      some of zero, pattern, random, pad, pad10, tensor, batch, mode\n"
-    "  --problems FILE    zero-pad your own shapes: lines of TYPES TAG DIMS; - reads stdin\n"
+    "Checks and times each operation, beside a flat fill of as many bytes and the driver's own\n"
+    "zeCommandListAppendMemoryFill.\n\n"
+    "  --only GROUPS      some of zero, pattern, random, draws, pad, pad10, tensor, cliffs, tags,\n"
+    "                     layouts, random-tags, batch, serving, mode\n"
+    "  --match TEXT       only the rows with TEXT in their name; it may be repeated\n"
+    "  --from N           start at row N of those chosen\n"
+    "  --problems FILE    time your own shapes: lines of TYPES TAG DIMS; - reads stdin\n"
+    "  --operation NAME   for your own shapes; zero_pad unless given\n"
+    "  --seed N           other types and sizes for the sampled tags\n"
     "  --json             print JSON instead of a table\n"
     "  --device N         as numbered by 'zefill devices'; 0 unless given\n"
     "  --stores KIND      auto, vector (16 bytes an item) or block (sub-group writes)\n"
@@ -22,32 +28,43 @@ static const char help[] =
     "Examples:\n"
     "  zefill bench --json > figures.json\n"
     "  zefill bench --only zero --stores vector\n"
+    "  zefill bench --only draws --match 'normal f16'\n"
     "  echo 'f16,s8 nChw16c 8x3x224x224' | zefill bench --problems -\n";
 
 const char *const flush_names[] = {"read", "write", "none", NULL};
 const char *const store_names[] = {"auto", "vector", "block", NULL};
 
-/* How much of each result the host reads back. */
-#define CHECKED_BYTES MIB
+enum { MAX_MATCHES = 32 };
 
 typedef struct {
     settings_t settings;
     zefill_options_t library;
-    unsigned device, groups;
+    unsigned device, groups, first, match_count;
+    const char *matches[MAX_MATCHES];
+    const operation_t *operation;
     const char *problems;
     bool quiet;
 } request_t;
 
 static request_t parse_request(int argc, char **argv)
 {
-    static const struct option options[] = {
-        {"only", required_argument, NULL, 'o'},   {"problems", required_argument, NULL, 'p'},
-        {"device", required_argument, NULL, 'd'}, {"stores", required_argument, NULL, 's'},
-        {"runs", required_argument, NULL, 'r'},   {"shrink", required_argument, NULL, 'k'},
-        {"flush", required_argument, NULL, 'f'},  {"no-driver-fill", no_argument, NULL, 'n'},
-        {"json", no_argument, NULL, 'j'},         {"quiet", no_argument, NULL, 'q'},
-        {"help", no_argument, NULL, 'h'},         {0}};
-    request_t request = {.settings = {.runs = 9, .driver_fill = true}};
+    static const struct option options[] = {{"only", required_argument, NULL, 'o'},
+                                            {"problems", required_argument, NULL, 'p'},
+                                            {"device", required_argument, NULL, 'd'},
+                                            {"stores", required_argument, NULL, 's'},
+                                            {"runs", required_argument, NULL, 'r'},
+                                            {"shrink", required_argument, NULL, 'k'},
+                                            {"flush", required_argument, NULL, 'f'},
+                                            {"no-driver-fill", no_argument, NULL, 'n'},
+                                            {"json", no_argument, NULL, 'j'},
+                                            {"quiet", no_argument, NULL, 'q'},
+                                            {"match", required_argument, NULL, 'm'},
+                                            {"from", required_argument, NULL, 'F'},
+                                            {"operation", required_argument, NULL, 'O'},
+                                            {"seed", required_argument, NULL, 'S'},
+                                            {"help", no_argument, NULL, 'h'},
+                                            {0}};
+    request_t request = {.settings = {.runs = 9, .driver_fill = true}, .first = 1};
     for (int option; (option = next_option(argc, argv, options, help)) != -1;) {
         if (option == 'o')
             request.groups |= rows_parse_groups(optarg);
@@ -55,6 +72,16 @@ static request_t parse_request(int argc, char **argv)
             die(EXIT_USAGE, "--problems takes one file");
         else if (option == 'p')
             request.problems = optarg;
+        else if (option == 'm' && request.match_count == MAX_MATCHES)
+            die(EXIT_USAGE, "--match may be given %d times at most", MAX_MATCHES);
+        else if (option == 'm')
+            request.matches[request.match_count++] = optarg;
+        else if (option == 'F')
+            request.first = number_argument("--from", 1, INT32_MAX);
+        else if (option == 'O')
+            request.operation = rows_parse_operation(optarg);
+        else if (option == 'S')
+            request.settings.seed = number_argument("--seed", 0, UINT32_MAX);
         else if (option == 'd')
             request.device = number_argument("--device", 0, MAX_DEVICES - 1);
         else if (option == 's')
@@ -70,6 +97,10 @@ static request_t parse_request(int argc, char **argv)
         request.quiet |= option == 'q';
     }
     refuse_operands(argc, argv);
+    if (request.operation && !request.problems)
+        die(EXIT_USAGE, "--operation works only with --problems");
+    if (!request.operation)
+        request.operation = operation_named("zero_pad");
     if (!request.groups && !request.problems)
         request.groups = ~0U;
     if (!request.groups)
@@ -92,37 +123,26 @@ static void suit_device(settings_t *settings, const device_t *device)
         settings->flush_bytes = cpu ? 32 * MIB : 512 * MIB / shrink;
 }
 
-static result_t check(const device_t *device, const row_t *row)
+/* Leaves the rows that the request names. */
+static void select_rows(rows_t *rows, const request_t *request)
 {
-    ze_result_t appended = job_append(device, &row->job, NULL);
-    if (appended != ZE_RESULT_SUCCESS) {
-        bool lacking =
-            row->job.kind == JOB_ZERO_OUT_MODE && appended == ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
-        return (result_t){.status = lacking ? ROW_SKIPPED : ROW_FAILED,
-                          .reason = text_of("%s", zefill_last_error())};
+    bool has_matched[MAX_MATCHES] = {false};
+    size_t kept = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        bool is_wanted = request->match_count == 0;
+        for (unsigned m = 0; m < request->match_count; m++)
+            if (strstr(rows->items[i].name, request->matches[m]))
+                is_wanted = has_matched[m] = true;
+        if (is_wanted)
+            rows->items[kept++] = rows->items[i];
     }
-    device_run(device);
-    text_t fault = job_check(device, &row->job, CHECKED_BYTES);
-    return (result_t){.status = *fault.text ? ROW_FAILED : ROW_OK, .reason = fault};
-}
-
-static result_t run_row(const bench_timer_t *timer, row_t row)
-{
-    const device_t *device = timer->device;
-    if (!job_alloc(device, &row.job)) {
-        text_t size = size_text(zefill_layout_bytes(&row.job.layout));
-        return (result_t){.status = ROW_SKIPPED, .reason = text_of("no room for %s", size.text)};
-    }
-    result_t result = check(device, &row);
-    if (result.status == ROW_OK && row.bytes == 0) {
-        result.reason = text_of("no padding");
-    } else if (result.status == ROW_OK) {
-        result.zefill = timer_measure(timer, &row, false);
-        if (timer->settings->driver_fill)
-            result.driver_fill = timer_measure(timer, &row, true);
-    }
-    job_free(device, &row.job);
-    return result;
+    rows->count = kept;
+    for (unsigned m = 0; m < request->match_count; m++)
+        if (!has_matched[m])
+            die(EXIT_USAGE, "no row of the chosen groups has '%s' in its name",
+                request->matches[m]);
+    if (request->first > kept)
+        die(EXIT_USAGE, "--from is %u, but there are %zu rows", request->first, kept);
 }
 
 int bench_command(int argc, char **argv)
@@ -131,29 +151,29 @@ int bench_command(int argc, char **argv)
     const settings_t *settings = &request.settings;
     device_t device = device_choose(request.device, &request.library);
     suit_device(&request.settings, &device);
-    rows_t rows = {0};
-    rows_add_groups(&rows, request.groups, &device, settings->shrink);
+    rows_t rows = {.device = &device, .shrink = settings->shrink, .seed = settings->seed};
+    rows_add_groups(&rows, request.groups);
     if (request.problems)
-        rows_add_problems(&rows, request.problems);
+        rows_add_problems(&rows, request.problems, request.operation);
+    select_rows(&rows, &request);
 
     bench_timer_t timer;
     timer_open(&timer, &device, settings);
-    row_t smallest = {.job = {.kind = JOB_ZERO_OUT, .layout = job_flat_layout(ZEFILL_U8, 16)},
-                      .bytes = 16};
-    report_begin(&device, settings, run_row(&timer, smallest).zefill.median);
+    row_t smallest = {.job = {operation_named("zero_out"), .layout = flat_layout(ZEFILL_U8, 16)}};
+    report_begin(&device, settings, measure_row(&timer, &smallest).zefill.median_us);
 
     size_t failed = 0;
     bool terminal = !request.quiet && isatty(STDERR_FILENO);
-    for (size_t i = 0; i < rows.count; i++) {
-        const row_t *row = &rows.items[i];
+    for (size_t i = request.first - 1; i < rows.count; i++) {
+        row_t *row = &rows.items[i];
         /* On a terminal the line is saved and wiped, so that it never mixes with the results. */
         if (!request.quiet)
             fprintf(stderr, "%s[%zu/%zu] %s: %s%s", terminal ? "\0337" : "", i + 1, rows.count,
                     row->group, row->name, terminal ? "" : "\n");
-        result_t result = run_row(&timer, *row);
+        result_t result = measure_row(&timer, row);
         if (terminal)
             fputs("\0338\033[J", stderr);
-        report_row(settings, row, i ? row - 1 : NULL, &result);
+        report_row(settings, row, i >= request.first ? row - 1 : NULL, &result);
         failed += result.status == ROW_FAILED;
     }
     report_end(settings);

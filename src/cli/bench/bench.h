@@ -1,8 +1,9 @@
-/* The parts of `zefill bench`: rows.c lists the work, timer.c times it, report.c prints it. */
+/* The parts of `zefill bench`: rows.c lists the work, measure.c checks it, timer.c times it, and
+ * report.c prints it. */
 #ifndef ZEFILL_CLI_BENCH_H
 #define ZEFILL_CLI_BENCH_H
 
-#include "../job.h"
+#include "rows.h"
 
 typedef enum { FLUSH_READ, FLUSH_WRITE, FLUSH_NONE } flush_t;
 extern const char *const flush_names[];
@@ -13,32 +14,28 @@ enum { MAX_RUNS = 99 };
 typedef struct {
     unsigned runs;
     unsigned shrink; /* the built-in sizes are divided by this */
+    unsigned seed;   /* of the sampled shapes */
     flush_t flush;
     size_t flush_bytes;
     bool driver_fill;
     bool json;
 } settings_t;
 
-typedef struct {
-    const char *group;
-    char name[128];
-    job_t job;
-    size_t bytes; /* what the rate is counted in: the bytes written, or the floor for padding */
-} row_t;
+/* How many kernels this program has appended, the library's included. On Windows it stays 0. */
+extern unsigned launches_so_far;
 
-typedef struct {
-    row_t *items;
-    size_t count;
-} rows_t;
+/* The bytes in the 32-byte sectors that an allocated job stores to: the least that memory must
+ * write. For a large tensor it is an estimate, from an even sample of the sectors. */
+size_t floor_bytes(const job_t *job);
 
-/* The set of built-in groups in a list such as "zero,pad". Dies on an unknown name. */
-unsigned rows_parse_groups(const char *names);
-void rows_add_groups(rows_t *rows, unsigned groups, const device_t *device, unsigned shrink);
-void rows_add_problems(rows_t *rows, const char *path);
+/* Appends the work of an allocated job with a call for each tensor, slice, row or counter. */
+ze_result_t append_singly(const job_t *job);
 
-/* In microseconds. */
+/* All 0 where not measured. */
 typedef struct {
-    double median, min, max;
+    double median_us, min_us, max_us;
+    double host_us; /* the median time to append the work */
+    unsigned launches;
 } timing_t;
 
 typedef struct {
@@ -52,16 +49,22 @@ typedef struct {
 void timer_open(bench_timer_t *timer, const device_t *device, const settings_t *settings);
 void timer_close(bench_timer_t *timer);
 
-/* Times a row whose job is allocated, or else zeCommandListAppendMemoryFill of as many bytes. */
-timing_t timer_measure(const bench_timer_t *timer, const row_t *row, bool driver_fill);
+/* Appends some work, and dies if it cannot. `signal` is NULL unless the work is one command. */
+typedef void work_t(const device_t *device, const row_t *row, ze_event_handle_t signal);
+
+timing_t timer_measure(const bench_timer_t *timer, work_t *work, const row_t *row,
+                       bool is_one_command);
 
 typedef enum { ROW_OK, ROW_SKIPPED, ROW_FAILED } status_t;
 
 typedef struct {
     status_t status;
     text_t reason;
-    timing_t zefill, driver_fill; /* 0 where not measured */
+    timing_t zefill, flat, driver_fill;
 } result_t;
+
+/* Runs the row on poisoned memory, checks it, and times it if it is right. Sets `row->bytes`. */
+result_t measure_row(const bench_timer_t *timer, row_t *row);
 
 void report_begin(const device_t *device, const settings_t *settings, double empty_us);
 /* `previous` is the row reported last, or NULL. */

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#define COLUMNS "%-38s %9s %10s %8s %10s %8s  %s\n"
+#define COLUMNS "%-52s %9s %9s %7s %8s %8s %9s %9s  %s\n"
 
 static void print_json_string(const char *key, const char *value)
 {
@@ -26,9 +26,10 @@ void report_begin(const device_t *device, const settings_t *settings, double emp
         print_json_string("driver", device_origin().text);
         print_json_string("stores", store_names[device->info.stores]);
         print_json_string("flush", flush_names[settings->flush]);
-        printf("\"flush_bytes\": %zu, \"runs\": %u, \"shrink\": %u, \"empty_us\": %.3f, "
-               "\"rows\": [",
-               settings->flush_bytes, settings->runs, settings->shrink, empty_us);
+        printf(
+            "\"flush_bytes\": %zu, \"runs\": %u, \"shrink\": %u, \"seed\": %u, \"empty_us\": %.3f, "
+            "\"rows\": [\n",
+            settings->flush_bytes, settings->runs, settings->shrink, settings->seed, empty_us);
         return;
     }
     printf("%s\nDevice: %s, with %s stores\n", device_origin().text, device->properties.name,
@@ -54,32 +55,45 @@ static void print_json_row(const row_t *row, const result_t *result)
     static const char *const statuses[] = {"ok", "skipped", "failed"};
     print_json_string("group", row->group);
     print_json_string("name", row->name);
+    print_json_string("operation", row->job.operation->name);
+    if (row->job.operation->data == EFFECT_RANDOM && !row->job.network) {
+        print_json_string("distribution", distribution_name(row->job.random.distribution));
+        print_json_string("type", zefill_dtype_name(row->job.layout.dtype));
+        printf("\"type_bits\": %d, \"max\": %lld, ", zefill_dtype_bits(row->job.layout.dtype),
+               (long long)row->job.random.max);
+    }
     print_json_string("status", statuses[result->status]);
     if (*result->reason.text)
         print_json_string("reason", result->reason.text);
     printf("\"bytes\": %zu, \"misalignment\": %zu", row->bytes, row->job.misalignment);
     if (row->job.pattern_bytes)
         printf(", \"pattern_bytes\": %zu", row->job.pattern_bytes);
-    if (result->zefill.median > 0)
-        printf(", \"us\": %.3f, \"min_us\": %.3f, \"max_us\": %.3f, \"gbps\": %.2f",
-               result->zefill.median, result->zefill.min, result->zefill.max,
-               gigabytes_per_second(row, result->zefill.median));
-    if (result->driver_fill.median > 0)
-        printf(", \"driver_fill_us\": %.3f", result->driver_fill.median);
+    const timing_t *timing = &result->zefill;
+    if (timing->median_us > 0)
+        printf(", \"us\": %.3f, \"min_us\": %.3f, \"max_us\": %.3f, \"gbps\": %.2f, "
+               "\"host_us\": %.2f, \"flat_us\": %.3f",
+               timing->median_us, timing->min_us, timing->max_us,
+               gigabytes_per_second(row, timing->median_us), timing->host_us,
+               result->flat.median_us);
+    if (timing->launches > 0)
+        printf(", \"launches\": %u", timing->launches);
+    if (result->driver_fill.median_us > 0)
+        printf(", \"driver_fill_us\": %.3f", result->driver_fill.median_us);
 }
 
-static text_t figure(double value, int decimals, const char *suffix)
+static text_t figure(double value, int decimals)
 {
-    return value > 0 ? text_of("%.*f%s", decimals, value, suffix) : text_of("-");
+    return value > 0 ? text_of("%.*f", decimals, value) : text_of("-");
 }
 
 static void print_table_row(const row_t *row, const result_t *result)
 {
     static const char *const statuses[] = {"ok", "skipped", "FAILED"};
-    double us = result->zefill.median, driver_us = result->driver_fill.median;
-    printf(COLUMNS, text_of("  %s", row->name).text, size_text(row->bytes).text,
-           figure(us, 1, "").text, figure(gigabytes_per_second(row, us), 1, "").text,
-           figure(driver_us, 1, "").text, figure(us > 0 ? driver_us / us : 0, 2, "x").text,
+    double us = result->zefill.median_us;
+    printf(COLUMNS, text_of("  %s", row->name).text, size_text(row->bytes).text, figure(us, 1).text,
+           figure(gigabytes_per_second(row, us), 1).text, figure(result->zefill.launches, 0).text,
+           figure(result->zefill.host_us, 1).text, figure(result->flat.median_us, 1).text,
+           figure(result->driver_fill.median_us, 1).text,
            text_of("%s%s%s", statuses[result->status], *result->reason.text ? ": " : "",
                    result->reason.text)
                .text);
@@ -89,13 +103,14 @@ void report_row(const settings_t *settings, const row_t *row, const row_t *previ
                 const result_t *result)
 {
     if (settings->json) {
-        printf("%s\n  {", previous ? "," : "");
+        /* The comma comes first, so that each row is a whole line as soon as it is known. */
+        printf("%c {", previous ? ',' : ' ');
         print_json_row(row, result);
-        putchar('}');
+        puts("}");
     } else {
         if (!previous || previous->group != row->group)
-            printf("\n" COLUMNS, row->group, "Bytes", "Time, us", "GB/s", "Fill, us", "Speed-up",
-                   "Check");
+            printf("\n" COLUMNS, row->group, "Bytes", "Time, us", "GB/s", "Launches", "Host, us",
+                   "Flat, us", "Fill, us", "Check");
         print_table_row(row, result);
     }
     fflush(stdout);
@@ -103,8 +118,11 @@ void report_row(const settings_t *settings, const row_t *row, const row_t *previ
 
 void report_end(const settings_t *settings)
 {
-    puts(settings->json
-             ? "\n]}"
-             : "\nFill is zeCommandListAppendMemoryFill of as many bytes, and the speed-up is over "
-               "it.\nFor padding, the bytes are those of the 32-byte sectors that hold any.");
+    puts(settings->json ? "]}"
+                        : "\nBytes are those of the 32-byte sectors that a row stores to. Host is "
+                          "the time to append it.\n"
+                          "Flat is zefill's flat fill of as many bytes: a zero-out for constants, "
+                          "raw bits for flat random\n"
+                          "fills, and the same distribution for random tensors. Fill is "
+                          "zeCommandListAppendMemoryFill.");
 }

@@ -2,6 +2,7 @@
 #include "bench.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 void timer_open(bench_timer_t *timer, const device_t *device, const settings_t *settings)
 {
@@ -18,12 +19,12 @@ void timer_open(bench_timer_t *timer, const device_t *device, const settings_t *
     }
 
     /* Random bits, because a GPU that compresses memory would keep a constant in a few lines. */
-    timer->flush = (job_t){.kind = JOB_RANDOM,
-                           .layout = job_flat_layout(ZEFILL_S32, settings->flush_bytes),
+    timer->flush = (job_t){operation_named("fill_random"),
+                           .layout = flat_layout(ZEFILL_S32, settings->flush_bytes),
                            .random.distribution = ZEFILL_BITS};
     if (!job_alloc(device, &timer->flush))
         die(EXIT_FAILURE, "the device has no room for %s", size_text(settings->flush_bytes).text);
-    if (job_append(device, &timer->flush, NULL) != ZE_RESULT_SUCCESS)
+    if (job_append(&timer->flush, NULL) != ZE_RESULT_SUCCESS)
         die(EXIT_FAILURE, "%s", zefill_last_error());
     device_run(device);
 }
@@ -41,29 +42,14 @@ void timer_close(bench_timer_t *timer)
 static void append_flush(const bench_timer_t *timer)
 {
     const device_t *device = timer->device;
-    void *buffer = job_buffer(&timer->flush, 0);
+    void *buffer = timer->flush.tensors->ptr;
     size_t bytes = timer->settings->flush_bytes;
-    zefill_layout_t layout = job_reading_layout(ZEFILL_S64, bytes);
     uint64_t *unread_count = (uint64_t *)timer->flush.memory; /* in the guard before the buffer */
     if (timer->settings->flush == FLUSH_READ)
-        REQUIRE(zefill_count_dirty_padding(device->zefill, device->list, buffer, &layout,
-                                           unread_count, NO_EVENTS));
+        append_read(device, buffer, ZEFILL_S64, bytes, unread_count);
     else if (timer->settings->flush == FLUSH_WRITE)
         REQUIRE(zefill_zero_out(device->zefill, device->list, buffer, bytes, NO_EVENTS));
     device_barrier(device);
-}
-
-/* With the row's own pattern where Level Zero takes it, and otherwise with one byte. */
-static void append_driver_fill(const device_t *device, const row_t *row, ze_event_handle_t signal)
-{
-    static const uint8_t zero = 0;
-    size_t size = row->job.pattern_bytes, count = job_buffers(&row->job);
-    const void *pattern = size ? job_pattern() : &zero;
-    if (size == 0 || (size & (size - 1)) || size > device->max_fill_pattern || row->bytes % size)
-        size = 1;
-    for (size_t i = 0; i < count; i++)
-        REQUIRE(zeCommandListAppendMemoryFill(device->list, job_buffer(&row->job, i), pattern, size,
-                                              row->bytes / count, signal, 0, NULL));
 }
 
 static void append_marker(const device_t *device, ze_event_handle_t signal)
@@ -95,36 +81,56 @@ static int compare_doubles(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-/* All runs go in one list, so that the device never waits for the host. Run 0 warms up. A batch
- * has many launches and no timestamp of its own, so it is timed between two tiny launches. */
-timing_t timer_measure(const bench_timer_t *timer, const row_t *row, bool driver_fill)
+/* Sorts the values. */
+static double median(double *values, unsigned count)
+{
+    qsort(values, count, sizeof *values, compare_doubles);
+    return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
+
+static double host_clock_us(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
+}
+
+/* All runs go in one list, so that the device does not wait for this thread. Run 0 warms up.
+ * Several commands have no timestamp that spans them, so they are timed between two tiny launches.
+ */
+timing_t timer_measure(const bench_timer_t *timer, work_t *work, const row_t *row,
+                       bool is_one_command)
 {
     const device_t *device = timer->device;
     unsigned runs = timer->settings->runs;
-    bool batch = job_buffers(&row->job) > 1;
+    double device_us[MAX_RUNS + 1], host_us[MAX_RUNS + 1];
+    timing_t timing = {0};
     for (unsigned run = 0; run <= runs; run++) {
         const ze_event_handle_t *events = timer->events[run];
         append_flush(timer);
-        if (batch)
+        if (!is_one_command)
             append_marker(device, events[0]);
-        if (driver_fill)
-            append_driver_fill(device, row, batch ? NULL : events[0]);
-        else if (job_append(device, &row->job, batch ? NULL : events[0]) != ZE_RESULT_SUCCESS)
-            die(EXIT_FAILURE, "%s", zefill_last_error());
+        unsigned launches = launches_so_far;
+        double start_us = host_clock_us();
+        work(device, row, is_one_command ? events[0] : NULL);
+        host_us[run] = host_clock_us() - start_us;
+        timing.launches = launches_so_far - launches;
         device_barrier(device);
-        if (batch)
+        if (!is_one_command)
             append_marker(device, events[1]);
     }
     device_run(device);
 
-    double times[MAX_RUNS + 1];
     for (unsigned run = 0; run <= runs; run++) {
         ze_kernel_timestamp_data_t first = take_timestamp(timer->events[run][0]);
-        times[run] = batch ? microseconds(device, first.kernelEnd,
-                                          take_timestamp(timer->events[run][1]).kernelStart)
-                           : microseconds(device, first.kernelStart, first.kernelEnd);
+        device_us[run] = is_one_command
+                             ? microseconds(device, first.kernelStart, first.kernelEnd)
+                             : microseconds(device, first.kernelEnd,
+                                            take_timestamp(timer->events[run][1]).kernelStart);
     }
-    double *sorted = times + 1;
-    qsort(sorted, runs, sizeof *sorted, compare_doubles);
-    return (timing_t){(sorted[(runs - 1) / 2] + sorted[runs / 2]) / 2, sorted[0], sorted[runs - 1]};
+    timing.host_us = median(host_us + 1, runs);
+    timing.median_us = median(device_us + 1, runs);
+    timing.min_us = device_us[1];
+    timing.max_us = device_us[runs];
+    return timing;
 }
