@@ -4,6 +4,7 @@
 
 #include "backend.h"
 #include "code.h"
+#include "execute/thread.h"
 
 enum { MAX_PAYLOAD_ITEMS = 1024, MAX_ARGUMENT_BYTES = 8192, MAX_NAME_BYTES = 128 };
 
@@ -28,7 +29,7 @@ struct payload_item {
 struct kernel {
     char name[MAX_NAME_BYTES];
     struct code *code;
-    const struct allocation *constants; /* the module's, or NULL */
+    struct window constants; /* the module's; it may be empty */
     uint32_t simd_width, registers;
     uint32_t inline_bytes;      /* of the arguments, which arrive in a register */
     uint32_t entry_without_ids; /* where to start if the hardware has made the local ids */

@@ -69,8 +69,7 @@ static void write_arguments(ze_context_handle_t context, const struct launch *la
         values[i] = value;
         value += parameter->size;
     }
-    if (kernel->constants)
-        make_resident(kernel->constants);
+    resident[group.resident_count++] = kernel->constants;
 
     fill_with_noise(arguments, sizeof arguments);
     for (const struct payload_item *item = kernel->items; item < kernel->items + kernel->item_count;
@@ -83,8 +82,8 @@ static void write_arguments(ze_context_handle_t context, const struct launch *la
                        : item->kind == ITEM_GLOBAL_SIZE ? size * count
                                                         : 0;
         }
-        if (item->kind == ITEM_CONSTANTS && kernel->constants)
-            memcpy(words, &kernel->constants->base, sizeof(char *));
+        if (item->kind == ITEM_CONSTANTS)
+            memcpy(words, &kernel->constants.start, sizeof kernel->constants.start);
         if (item->kind == ITEM_POINTER || item->kind == ITEM_VALUE)
             memcpy(arguments + item->offset, values[item->argument] + item->argument_offset,
                    item->bytes);

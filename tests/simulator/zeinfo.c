@@ -92,6 +92,13 @@ static bool finish_kernel(struct signature *signature)
            kernel->argument_bytes <= MAX_ARGUMENT_BYTES;
 }
 
+/* These two are in a module with constants only to have them relocated. */
+static bool is_launched(const char *name)
+{
+    return strcmp(name, "Intel_Symbol_Table_Void_Program") != 0 &&
+           strcmp(name, "relocate_tables") != 0;
+}
+
 static struct signature *find_kernel(const struct program *program, const char *name)
 {
     for (uint32_t i = 0; i < program->kernel_count; i++)
@@ -130,7 +137,8 @@ bool read_kernels(struct program *program, char *info, struct text *log)
             is_in_kernels = strcmp(key, "kernels") == 0;
             signature = NULL;
         } else if (strcmp(line, "  - name") == 0) {
-            signature = is_in_kernels ? add_kernel(program, value) : find_kernel(program, value);
+            signature = is_in_kernels && is_launched(value) ? add_kernel(program, value)
+                                                            : find_kernel(program, value);
         } else if (signature && !is_in_kernels && strcmp(key, "index") == 0) {
             /* A later section lists every argument, also those that the kernel never reads. */
             signature->parameter_count += signature->parameter_count < MAX_PARAMETERS;

@@ -28,24 +28,23 @@ struct registers {
 #define OPCODES(X)                                                                                 \
     X(ADD, "add", 2)                                                                               \
     X(ADD3, "add3", 3)                                                                             \
-    X(ADDC, "addc", 2) X(AND, "and", 2) X(ASR, "asr", 2) X(AVG, "avg", 2) X(BFE, "bfe", 3) X(      \
-        BFI1, "bfi1", 2) X(BFI2, "bfi2", 3) X(BFN, "bfn", 3) X(BFREV, "bfrev", 1) X(CBIT, "cbit",  \
-                                                                                    1)             \
-        X(CMP, "cmp", 2) X(CSEL, "csel", 3) X(DP4A, "dp4a", 3) X(DPAS, "dpas", 3) X(FBH, "fbh", 1) \
-            X(FBL, "fbl", 1) X(FRC, "frc", 1) X(LZD, "lzd", 1) X(MAC, "mac", 2) X(MACH, "mach", 2) \
+    X(ADDC, "addc", 2)                                                                             \
+    X(AND, "and", 2) X(ASR, "asr", 2) X(AVG, "avg", 2) X(BFE, "bfe", 3) X(BFI1, "bfi1", 2) X(      \
+        BFI2, "bfi2", 3) X(BFN, "bfn", 3) X(BFREV, "bfrev", 1) X(CBIT, "cbit", 1) X(CMP, "cmp", 2) \
+        X(CSEL, "csel", 3) X(DP4A, "dp4a", 3) X(DPAS, "dpas", 3) X(FBH, "fbh", 1) X(FBL, "fbl", 1) \
+            X(FRC, "frc", 1) X(LZD, "lzd", 1) X(MAC, "mac", 2) X(MACH, "mach", 2)                  \
                 X(MACL, "macl", 2) X(MAD, "mad", 3) X(MOV, "mov", 1) X(MUL, "mul", 2)              \
                     X(NOT, "not", 1) X(OR, "or", 2) X(RNDD, "rndd", 1) X(RNDE, "rnde", 1)          \
                         X(RNDU, "rndu", 1) X(RNDZ, "rndz", 1) X(ROL, "rol", 2) X(ROR, "ror", 2)    \
                             X(SEL, "sel", 2) X(SHL, "shl", 2) X(SHR, "shr", 2) X(SUBB, "subb", 2)  \
                                 X(XOR, "xor", 2) X(INV, "math.inv", 1) X(SQT, "math.sqt", 1)       \
-                                    X(RSQT, "math.rsqt", 1) X(IQOT, "math.iqot",                   \
-                                                              2) X(IREM, "math.irem", 2)           \
-                                        X(BREAK, "break", 0) X(CONT, "cont", 0) X(ELSE, "else", 0) \
-                                            X(ENDIF, "endif", 0) X(GOTO, "goto", 0) X(IF, "if", 0) \
-                                                X(JMPI, "jmpi", 0) X(JOIN, "join", 0)              \
-                                                    X(WHILE, "while", 0) X(SEND, "send", 0)        \
-                                                        X(BARRIER, "sync.bar", 0)                  \
-                                                            X(SYNC, "sync", 0) X(NOP, "nop", 0)
+                                    X(RSQT, "math.rsqt", 1) X(IQOT, "math.iqot", 2) X(             \
+                                        IREM, "math.irem", 2) X(BREAK, "break", 0)                 \
+                                        X(CONT, "cont", 0) X(ELSE, "else", 0) X(ENDIF, "endif", 0) \
+                                            X(GOTO, "goto", 0) X(IF, "if", 0) X(JMPI, "jmpi", 0)   \
+                                                X(JOIN, "join", 0) X(WHILE, "while", 0)            \
+                                                    X(SEND, "send", 0) X(BARRIER, "sync.bar", 0)   \
+                                                        X(SYNC, "sync", 0) X(NOP, "nop", 0)
 
 enum opcode {
     OP_UNKNOWN, /* or one that could not be decoded; it stops the thread that reaches it */
