@@ -74,9 +74,14 @@ layout_word_t parse_layout_word(const char *word, const char *where)
     if (strchr(word, ':'))
         return parse_descriptor(word, where);
 
+    /* Quotes and a comma may come along with it. */
+    word += strspn(word, "\"'");
+    size_t length = strlen(word);
+    while (length && strchr("\"',", word[length - 1]))
+        length--;
+    layout_word_t format = {.tag = text_of("%.*s", (int)length, word)};
     /* Capitals mark blocked dimensions, so in a tag with no blocks, as NCHW, they mean nothing. */
-    layout_word_t format = {.tag = text_of("%s", word)};
-    if (!word[strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")])
+    if (strspn(word, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == length)
         for (char *c = format.tag.text; *c; c++)
             *c = (char)tolower((unsigned char)*c);
     return format;

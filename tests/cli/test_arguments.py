@@ -165,6 +165,7 @@ class Layout(CommandTest):
             "dnnl::memory::format_tag::nChw16c",
             "cldnn::format::b_fs_yx_fsv16",
             "aBx16b",
+            '"nChw16c",',
         ]:
             self.assertEqual(self.figures(tag, "1x3x4x4") | {"tag": ""}, clean)
 
