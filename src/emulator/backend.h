@@ -1,7 +1,8 @@
 /* What the driver code needs from the thing that executes kernels. The emulator's back end is in
  * opencl/. Another one defines the functions below, and links the same driver code.
  *
- * A back end may use allocation.h, platform.h and text.h, and nothing else of the driver code. */
+ * A back end may use allocation.h, extensions.h, platform.h and text.h, and nothing else of
+ * the driver code. */
 #ifndef EMULATOR_BACKEND_H
 #define EMULATOR_BACKEND_H
 
@@ -25,6 +26,8 @@ struct device_description {
     uint32_t dot_product_flags; /* bit 0 is dp4a, and bit 1 is dpas */
     /* The kinds of memory that a kernel can reach through a pointer that is not an argument. */
     ze_kernel_indirect_access_flags_t indirect_access;
+    bool has_global_offset; /* otherwise every launch's is 0 */
+    bool links_modules;     /* backend_load takes a ze_module_program_exp_desc_t */
 };
 
 /* Called once, before any other function, with a zeroed description. If it returns false, it has
@@ -82,7 +85,8 @@ struct launch {
     const struct signature *signature;
     uint32_t group_size[3];
     uint32_t group_count[3]; /* none is 0 */
-    char arguments[];        /* back to back and unaligned; for local memory, its size */
+    uint32_t global_offset[3];
+    char arguments[]; /* back to back and unaligned; for local memory, its size */
 };
 
 /* The work of one command, for backend_wait. It starts zeroed, and its members are the back end's.

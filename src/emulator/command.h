@@ -1,11 +1,16 @@
-/* Commands: what lists record and queues run.
- *
- * A chain of commands has the device to itself, except while it waits for an event. Its work
- * is enqueued back to back, so that a timed kernel does not start on an idle GPU. */
+/* Commands: what lists record. */
 #ifndef EMULATOR_COMMAND_H
 #define EMULATOR_COMMAND_H
 
 #include "backend.h"
+
+/* The commands of a queue start in order, each once the events that it waits for are signalled. */
+enum command_kind {
+    COMMAND_WORK,    /* takes time, so later commands may finish before it */
+    COMMAND_INSTANT, /* finishes as it starts */
+    COMMAND_BARRIER, /* an instant command that also waits for all earlier ones to finish */
+    COMMAND_RESET,   /* an instant command that resets its subject */
+};
 
 /* The usual tail of an append. */
 struct events {
@@ -14,35 +19,37 @@ struct events {
     ze_event_handle_t *waits;
 };
 
-/* One execution of a chain of commands. */
-struct run;
-
-/* Does a command's work, or hands it to the back end. False on failure. */
-typedef bool (*action_t)(struct run *run, const void *payload);
-
-struct command {
-    struct command *next;
-    action_t action; /* NULL for a command that only waits and signals */
-    struct events events;
-    _Alignas(max_align_t) char payload[];
+/* What an action is given when its command runs. */
+struct run {
+    ze_context_handle_t context;
+    struct span *span;
+    ze_kernel_timestamp_data_t subject_time;
 };
 
-/* Copies the payload and the wait list. NULL when out of memory. */
-struct command *command_create(action_t action, const void *payload, size_t payload_bytes,
-                               struct events events);
+struct command {
+    enum command_kind kind;
+    /* Does the work or hands it to the back end, and returns false on failure. May be NULL. */
+    bool (*action)(const struct run *run, const void *payload);
+    const void *payload;
+    size_t payload_bytes;
+    struct events events;
+    ze_event_handle_t subject; /* the event that is reset, or whose timestamps are read */
+    ze_module_handle_t module; /* a launch's */
+};
 
-/* Both take a chain of commands, which may be empty. A failure marks the context as lost; from then
- * on its commands do no work, but still signal, so that no client hangs. */
-void commands_run(ze_context_handle_t context, const struct command *first);
-void commands_free(struct command *first);
+/* A command with its own payload and wait list. Its list holds it, and so does each execution. */
+struct recorded {
+    struct command command;
+    struct recorded *next;
+    _Atomic uint32_t holders;
+    _Alignas(max_align_t) char bytes[];
+};
 
-ze_context_handle_t run_context(const struct run *run);
+/* The caller is the first holder. NULL when out of memory. */
+struct recorded *command_record(const struct command *command);
+void command_release(struct recorded *recorded);
 
-/* Finishes the earlier commands and signals their events. An action calls it before it touches
- * memory or events from the host. */
-void run_settle(struct run *run);
-
-/* What the action passes to the back end. */
-struct span *run_span(struct run *run);
+/* Reports a launch whose module has been destroyed. On a GPU its code would be gone. */
+bool command_outlived_module(const struct command *command);
 
 #endif

@@ -1,5 +1,6 @@
 #include "context.h"
 #include "allocation.h"
+#include "extensions.h"
 #include "memory.h"
 #include "tables.h"
 
@@ -8,6 +9,9 @@
 static ze_result_t create(ze_driver_handle_t driver, const ze_context_desc_t *desc,
                           ze_context_handle_t *out)
 {
+    if (!knows_flags("zeContextCreate", desc->flags, 0) ||
+        !knows_extensions("zeContextCreate", desc, NULL))
+        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
     *out = calloc(1, sizeof **out);
     if (!*out)
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;

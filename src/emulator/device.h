@@ -4,8 +4,13 @@
 
 #include "backend.h"
 
+/* The ordinals of the queue groups. Each has one queue. */
+enum { ENGINE_COMPUTE, ENGINE_COPY, ENGINE_COUNT };
+extern const ze_command_queue_group_properties_t engines[ENGINE_COUNT];
+
 /* Constant once device_open has succeeded. */
 extern struct device_description the_device;
+extern uint32_t awkward_seed; /* 0 for the usual order */
 
 /* Opens the back end. Thread-safe; only the first call does any work. */
 ze_result_t device_open(void);

@@ -1,5 +1,6 @@
 /* Initialisation and the driver's properties. */
 #include "device.h"
+#include "extensions.h"
 #include "tables.h"
 
 /* zeInitDrivers came with version 1.10. */
@@ -33,6 +34,8 @@ static ze_result_t get(uint32_t *count, ze_driver_handle_t *drivers)
 static ze_result_t init_drivers(uint32_t *count, ze_driver_handle_t *drivers,
                                 const struct init_driver_type_desc *desc)
 {
+    if (!knows_extensions("zeInitDrivers", desc, NULL))
+        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
     if (desc->flags & DRIVER_TYPE_GPU)
         return get(count, drivers);
     *count = 0;
@@ -47,6 +50,12 @@ static ze_result_t get_api_version(ze_driver_handle_t driver, ze_api_version_t *
 
 static ze_result_t get_properties(ze_driver_handle_t driver, ze_driver_properties_t *out)
 {
+    if (!knows_extensions(
+            "zeDriverGetProperties", out,
+            (const uint32_t[]){ZE_STRUCTURE_TYPE_DRIVER_MEMORY_FREE_EXT_PROPERTIES, 0}))
+        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+    set_extension(out, ZE_STRUCTURE_TYPE_DRIVER_MEMORY_FREE_EXT_PROPERTIES,
+                  ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE);
     out->uuid = (ze_driver_uuid_t){"OpenCL emulator"};
     out->driverVersion = 1;
     return ZE_RESULT_SUCCESS;
@@ -54,6 +63,8 @@ static ze_result_t get_properties(ze_driver_handle_t driver, ze_driver_propertie
 
 static ze_result_t get_ipc_properties(ze_driver_handle_t driver, ze_driver_ipc_properties_t *out)
 {
+    if (!knows_extensions("zeDriverGetIpcProperties", out, NULL))
+        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
     out->flags = 0;
     return ZE_RESULT_SUCCESS;
 }
@@ -61,9 +72,25 @@ static ze_result_t get_ipc_properties(ze_driver_handle_t driver, ze_driver_ipc_p
 static ze_result_t get_extensions(ze_driver_handle_t driver, uint32_t *count,
                                   ze_driver_extension_properties_t *out)
 {
-    if (enumerate(count, out, 1))
-        *out = (ze_driver_extension_properties_t){ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME,
-                                                  ZE_RELAXED_ALLOCATION_LIMITS_EXP_VERSION_1_0};
+    const char *names[] = {
+        ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME,
+        ZE_MEMORY_FREE_POLICIES_EXT_NAME,
+        ZE_EU_COUNT_EXT_NAME,
+        "ZE_extension_device_ip_version",
+        "ZE_experimental_event_pool_counter_based",
+        "ZE_experimental_immediate_command_list_append",
+        the_device.has_global_offset ? ZE_GLOBAL_OFFSET_EXP_NAME : NULL,
+        the_device.links_modules ? ZE_MODULE_PROGRAM_EXP_NAME : NULL,
+    };
+    uint32_t available = 0;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (names[i])
+            names[available++] = names[i];
+    }
+    for (uint32_t i = enumerate(count, out, available); i--;) {
+        snprintf(out[i].name, sizeof out[i].name, "%s", names[i]);
+        out[i].version = ZE_MAKE_VERSION(1, 0);
+    }
     return ZE_RESULT_SUCCESS;
 }
 

@@ -1,5 +1,6 @@
 /* Kernel handles: their arguments, group size and properties. */
 #include "device.h"
+#include "extensions.h"
 #include "module.h"
 #include "tables.h"
 
@@ -17,6 +18,11 @@ static size_t argument_offset(const struct signature *signature, uint32_t index)
 static ze_result_t create(ze_module_handle_t module, const ze_kernel_desc_t *desc,
                           ze_kernel_handle_t *out)
 {
+    /* All memory is always resident. */
+    if (!knows_flags("zeKernelCreate", desc->flags,
+                     ZE_KERNEL_FLAG_FORCE_RESIDENCY | ZE_KERNEL_FLAG_EXPLICIT_RESIDENCY) ||
+        !knows_extensions("zeKernelCreate", desc, NULL))
+        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
     const struct program *program = &module->program;
     uint32_t index = 0;
     while (index < program->kernel_count &&
@@ -129,6 +135,15 @@ static ze_result_t set_indirect_access(ze_kernel_handle_t kernel,
     return ZE_RESULT_SUCCESS;
 }
 
+static ze_result_t set_global_offset(ze_kernel_handle_t kernel, uint32_t x, uint32_t y, uint32_t z)
+{
+    if (!the_device.has_global_offset)
+        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+    memcpy(kernel->launch->global_offset, (const uint32_t[]){x, y, z},
+           sizeof kernel->launch->global_offset);
+    return ZE_RESULT_SUCCESS;
+}
+
 static ze_result_t get_indirect_access(ze_kernel_handle_t kernel,
                                        ze_kernel_indirect_access_flags_t *flags)
 {
@@ -138,6 +153,10 @@ static ze_result_t get_indirect_access(ze_kernel_handle_t kernel,
 
 static ze_result_t get_properties(ze_kernel_handle_t kernel, ze_kernel_properties_t *out)
 {
+    if (!knows_extensions("zeKernelGetProperties", out,
+                          (const uint32_t[]){STYPE_MAX_GROUP_SIZE, 0}))
+        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+    set_extension(out, STYPE_MAX_GROUP_SIZE, (uint32_t)kernel->max_group_size);
     const struct signature *signature = kernel->launch->signature;
     uint32_t sub_group_size = signature->sub_group_size ? signature->sub_group_size : 1;
     *out = (ze_kernel_properties_t){
@@ -175,5 +194,12 @@ ze_result_t zeGetKernelProcAddrTable(ze_api_version_t version, ze_kernel_dditabl
     table->pfnGetIndirectAccess = get_indirect_access;
     table->pfnGetProperties = get_properties;
     table->pfnGetName = get_name;
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeGetKernelExpProcAddrTable(ze_api_version_t version, ze_kernel_exp_dditable_t *table)
+{
+    OPEN_TABLE(version, table, pfnSchedulingHintExp);
+    table->pfnSetGlobalOffsetExp = set_global_offset;
     return ZE_RESULT_SUCCESS;
 }

@@ -8,14 +8,17 @@
 
 struct _ze_command_list_handle_t {
     ze_context_handle_t context;
+    uint32_t ordinal;
+    bool is_in_order, is_closed;
     ze_command_queue_handle_t immediate; /* NULL for a regular list */
-    struct command *commands, **tail;
-    bool closed;
+    struct recorded *commands, **tail;
 };
 
-/* Records a command, or submits it if the list is immediate. The payload is copied. */
-ze_result_t list_append(ze_command_list_handle_t list, action_t action, const void *payload,
-                        size_t payload_bytes, struct events events);
+/* Whether the list can take a command with these events. */
+ze_result_t list_check_events(ze_command_list_handle_t list, const struct events *events);
+
+/* Records a copy of the command, or submits it if the list is immediate. */
+ze_result_t list_append(ze_command_list_handle_t list, const struct command *command);
 
 /* Sets the table's entries that create, close, reset and destroy lists. */
 void add_list_calls(ze_api_version_t version, ze_command_list_dditable_t *table);

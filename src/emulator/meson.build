@@ -8,9 +8,10 @@ emulator_headers_dep = declare_dependency(
 emulator_driver_dep = declare_dependency(
   dependencies: emulator_headers_dep,
   link_whole: static_library('ze_driver',
-    'allocation.c', 'command.c', 'context.c', 'device.c', 'driver.c', 'event.c', 'kernel.c',
-    'launch.c', 'list.c', 'list_table.c', 'memory.c', 'module.c', 'order.c', 'platform.c',
-    'queue.c', 'tables.c', 'text.c', 'transfer.c',
+    'allocation.c', 'command.c', 'context.c', 'device.c', 'driver.c', 'event.c', 'execute.c',
+    'extensions.c', 'kernel.c', 'launch.c', 'list.c', 'list_table.c', 'memory.c', 'module.c',
+    'order.c', 'pick.c', 'platform.c', 'queue.c', 'schedule.c', 'tables.c', 'task.c', 'text.c',
+    'transfer.c',
     dependencies: emulator_headers_dep,
     gnu_symbol_visibility: 'hidden',
     pic: true,

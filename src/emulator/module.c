@@ -1,5 +1,7 @@
 /* Modules and build logs. */
 #include "module.h"
+#include "device.h"
+#include "extensions.h"
 #include "tables.h"
 
 #include <stdlib.h>
@@ -14,8 +16,10 @@ ze_result_t query_string(const char *text, size_t *size, char *out)
     return ZE_RESULT_SUCCESS;
 }
 
-static void release(ze_module_handle_t module)
+void module_release(ze_module_handle_t module)
 {
+    if (--module->holders)
+        return;
     backend_unload(&module->program);
     free(module);
 }
@@ -24,7 +28,8 @@ static ze_result_t destroy(ze_module_handle_t module)
 {
     if (module->live_kernels)
         return ZE_RESULT_ERROR_HANDLE_OBJECT_IN_USE;
-    release(module);
+    module->is_destroyed = true;
+    module_release(module);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -35,7 +40,10 @@ static ze_result_t create(ze_context_handle_t context, ze_device_handle_t device
 {
     if (out_log)
         *out_log = NULL;
-    if (!desc->pInputModule)
+    const uint32_t linking[] = {ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC, 0};
+    if (!knows_extensions("zeModuleCreate", desc, the_device.links_modules ? linking : NULL))
+        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+    if (!desc->pInputModule && !desc->pNext)
         return ZE_RESULT_ERROR_INVALID_NULL_POINTER;
     struct text log = {0};
     ze_module_handle_t module = calloc(1, sizeof *module);
@@ -43,6 +51,7 @@ static ze_result_t create(ze_context_handle_t context, ze_device_handle_t device
         free(module);
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
     }
+    module->holders = 1;
     ze_result_t result = backend_load(&module->program, desc, &log);
     if (out_log)
         *out_log = (ze_module_build_log_handle_t)log.bytes;
@@ -51,7 +60,7 @@ static ze_result_t create(ze_context_handle_t context, ze_device_handle_t device
     if (result == ZE_RESULT_SUCCESS)
         *out = module;
     else
-        release(module);
+        module_release(module);
     return result;
 }
 
@@ -75,6 +84,8 @@ static ze_result_t get_native_binary(ze_module_handle_t module, size_t *size, ui
 
 static ze_result_t get_properties(ze_module_handle_t module, ze_module_properties_t *out)
 {
+    if (!knows_extensions("zeModuleGetProperties", out, NULL))
+        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
     out->flags = 0;
     return ZE_RESULT_SUCCESS;
 }

@@ -3,10 +3,18 @@
 #include "event.h"
 #include "list.h"
 
+static ze_result_t append_instant(ze_command_list_handle_t list, struct events events)
+{
+    return list_append(list, &(struct command){.kind = COMMAND_INSTANT, .events = events});
+}
+
+/* A barrier that is given events waits for those alone. */
 static ze_result_t append_barrier(ze_command_list_handle_t list, ze_event_handle_t signal,
                                   uint32_t wait_count, ze_event_handle_t *waits)
 {
-    return list_append(list, NULL, NULL, 0, (struct events){signal, wait_count, waits});
+    const struct command command = {.kind = wait_count ? COMMAND_INSTANT : COMMAND_BARRIER,
+                                    .events = {signal, wait_count, waits}};
+    return list_append(list, &command);
 }
 
 static ze_result_t append_ranges_barrier(ze_command_list_handle_t list, uint32_t count,
@@ -19,28 +27,23 @@ static ze_result_t append_ranges_barrier(ze_command_list_handle_t list, uint32_t
 
 static ze_result_t append_signal(ze_command_list_handle_t list, ze_event_handle_t event)
 {
-    return append_barrier(list, event, 0, NULL);
+    return append_instant(list, (struct events){.signal = event});
 }
 
 static ze_result_t append_wait(ze_command_list_handle_t list, uint32_t count,
                                ze_event_handle_t *events)
 {
-    return append_barrier(list, NULL, count, events);
-}
-
-static bool reset_event(struct run *run, const void *payload)
-{
-    run_settle(run);
-    event_reset(*(const ze_event_handle_t *)payload);
-    return true;
+    return append_instant(list, (struct events){.wait_count = count, .waits = events});
 }
 
 static ze_result_t append_event_reset(ze_command_list_handle_t list, ze_event_handle_t event)
 {
-    return list_append(list, reset_event, &event, sizeof(ze_event_handle_t), (struct events){0});
+    if (!event_is_plain("zeCommandListAppendEventReset", event))
+        return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+    return list_append(list, &(struct command){.kind = COMMAND_RESET, .subject = event});
 }
 
-static bool write_clock(struct run *run, const void *payload)
+static bool write_clock(const struct run *run, const void *payload)
 {
     uint64_t now = backend_clock();
     return backend_copy(*(void *const *)payload, &now, sizeof now, NULL) && backend_finish();
@@ -50,22 +53,21 @@ static ze_result_t append_write_clock(ze_command_list_handle_t list, uint64_t *d
                                       ze_event_handle_t signal, uint32_t wait_count,
                                       ze_event_handle_t *waits)
 {
-    return list_append(list, write_clock, &destination, sizeof destination,
-                       (struct events){signal, wait_count, waits});
+    const struct command command = {
+        .kind = COMMAND_INSTANT,
+        .action = write_clock,
+        .payload = &destination,
+        .payload_bytes = sizeof destination,
+        .events = {signal, wait_count, waits},
+    };
+    return list_append(list, &command);
 }
 
-struct timestamp_query {
-    ze_event_handle_t event;
-    void *destination;
-};
-
-static bool write_timestamp(struct run *run, const void *payload)
+static bool write_timestamp(const struct run *run, const void *payload)
 {
-    const struct timestamp_query *query = payload;
-    ze_kernel_timestamp_result_t time = {0};
-    run_settle(run);
-    event_query_timestamp(query->event, &time);
-    return backend_copy(query->destination, &time, sizeof time, NULL) && backend_finish();
+    const ze_kernel_timestamp_result_t time = {.global = run->subject_time,
+                                               .context = run->subject_time};
+    return backend_copy(*(void *const *)payload, &time, sizeof time, NULL) && backend_finish();
 }
 
 static ze_result_t append_query_timestamps(ze_command_list_handle_t list, uint32_t count,
@@ -76,8 +78,15 @@ static ze_result_t append_query_timestamps(ze_command_list_handle_t list, uint32
     ze_result_t result = append_wait(list, wait_count, waits);
     for (uint32_t i = 0; i < count && result == ZE_RESULT_SUCCESS; i++) {
         size_t offset = offsets ? offsets[i] : i * sizeof(ze_kernel_timestamp_result_t);
-        struct timestamp_query query = {events[i], (char *)destination + offset};
-        result = list_append(list, write_timestamp, &query, sizeof query, (struct events){0});
+        char *at = (char *)destination + offset;
+        const struct command command = {
+            .kind = COMMAND_INSTANT,
+            .action = write_timestamp,
+            .payload = &at,
+            .payload_bytes = sizeof at,
+            .subject = events[i],
+        };
+        result = list_append(list, &command);
     }
     return result == ZE_RESULT_SUCCESS ? append_signal(list, signal) : result;
 }

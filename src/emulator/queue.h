@@ -2,16 +2,34 @@
 #ifndef EMULATOR_QUEUE_H
 #define EMULATOR_QUEUE_H
 
-#include "command.h"
+#include "task.h"
 
-ze_result_t queue_create(ze_context_handle_t context, ze_device_handle_t device,
-                         const ze_command_queue_desc_t *desc, ze_command_queue_handle_t *out);
+struct _ze_command_queue_handle_t {
+    struct lane lane;
+    uint32_t ordinal;
+    bool is_synchronous;
+};
+
+/* Tasks that are being gathered for one submission. It starts zeroed. */
+struct submission {
+    struct task *first, *last;
+    bool has_failed; /* for want of memory */
+};
+
+/* The caller has checked the flags. */
+ze_result_t queue_create(ze_context_handle_t context, const ze_command_queue_desc_t *desc,
+                         ze_command_queue_handle_t *out);
 
 /* Finishes what was submitted first. */
 ze_result_t queue_destroy(ze_command_queue_handle_t queue);
 
-/* Runs a command after all earlier ones, and frees it, also on failure. */
-ze_result_t queue_submit(ze_command_queue_handle_t queue, struct command *command);
+/* Add an execution of a recorded command, or of one that no list has. */
+void submission_add_recorded(struct submission *submission, struct recorded *recorded,
+                             bool is_in_order);
+void submission_add(struct submission *submission, const struct command *command, bool is_in_order);
+
+/* Takes over the tasks, also on failure. */
+ze_result_t queue_submit(ze_command_queue_handle_t queue, const struct submission *submission);
 ze_result_t queue_synchronize(ze_command_queue_handle_t queue, uint64_t timeout);
 
 #endif

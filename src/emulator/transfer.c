@@ -1,5 +1,6 @@
 /* The appends that copy and fill memory. */
 #include "appends.h"
+#include "device.h"
 #include "list.h"
 
 #include <string.h>
@@ -44,7 +45,7 @@ static char *row(const struct rows *rows, size_t y, size_t z)
     return rows->start + y * rows->pitch + z * rows->slice_pitch;
 }
 
-static bool run_copy(struct run *run, const void *payload)
+static bool run_copy(const struct run *run, const void *payload)
 {
     const struct copy *copy = payload;
     for (size_t z = 0; z < copy->depth; z++) {
@@ -55,7 +56,7 @@ static bool run_copy(struct run *run, const void *payload)
                 report("a row of a region copy overlaps its source");
                 return false;
             }
-            if (!backend_copy(to, from, copy->width, run_span(run)))
+            if (!backend_copy(to, from, copy->width, run->span))
                 return false;
         }
     }
@@ -79,7 +80,9 @@ static ze_result_t append_rows(ze_command_list_handle_t list, const struct copy 
         return ZE_RESULT_ERROR_INVALID_SIZE;
     if (overlap(copy->to.start, copy->from.start, copy->width))
         return ZE_RESULT_ERROR_OVERLAPPING_REGIONS;
-    return list_append(list, run_copy, copy, sizeof *copy, events);
+    const struct command command = {
+        .action = run_copy, .payload = copy, .payload_bytes = sizeof *copy, .events = events};
+    return list_append(list, &command);
 }
 
 static ze_result_t append_copy(ze_command_list_handle_t list, void *to, const void *from,
@@ -128,11 +131,11 @@ static ze_result_t append_copy_region(ze_command_list_handle_t list, void *to,
     return append_rows(list, &copy, (struct events){signal, wait_count, waits});
 }
 
-static bool run_fill(struct run *run, const void *payload)
+static bool run_fill(const struct run *run, const void *payload)
 {
     const struct fill *fill = payload;
-    return backend_fill(run_context(run), fill->start, fill->size, fill->pattern,
-                        fill->pattern_size, run_span(run));
+    return backend_fill(run->context, fill->start, fill->size, fill->pattern, fill->pattern_size,
+                        run->span);
 }
 
 static ze_result_t append_fill(ze_command_list_handle_t list, void *start, const void *pattern,
@@ -141,14 +144,19 @@ static ze_result_t append_fill(ze_command_list_handle_t list, void *start, const
 {
     if (!start || !pattern)
         return ZE_RESULT_ERROR_INVALID_NULL_POINTER;
-    if (!pattern_size || pattern_size > MAX_PATTERN_BYTES || pattern_size & (pattern_size - 1) ||
-        overruns(list->context, start, size))
+    if (!pattern_size || pattern_size > engines[list->ordinal].maxMemoryFillPatternSize ||
+        pattern_size & (pattern_size - 1) || overruns(list->context, start, size))
         return ZE_RESULT_ERROR_INVALID_SIZE;
     struct fill fill = {.start = start, .size = size, .pattern_size = pattern_size};
     memcpy(fill.pattern, pattern, pattern_size);
     memcpy(fill.pattern + pattern_size, pattern, pattern_size);
-    return list_append(list, run_fill, &fill, sizeof fill,
-                       (struct events){signal, wait_count, waits});
+    const struct command command = {
+        .action = run_fill,
+        .payload = &fill,
+        .payload_bytes = sizeof fill,
+        .events = {signal, wait_count, waits},
+    };
+    return list_append(list, &command);
 }
 
 /* Prefetches and advice are hints, which a driver may ignore. */

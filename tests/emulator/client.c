@@ -84,14 +84,25 @@ ze_command_list_handle_t new_list(void)
     return list;
 }
 
-ze_command_list_handle_t new_immediate_list(ze_command_queue_mode_t mode)
+static ze_command_list_handle_t create_immediate(ze_command_queue_desc_t desc)
 {
-    const ze_command_queue_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, .mode = mode};
+    desc.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC;
     ze_command_list_handle_t list;
     OK(zeCommandListCreateImmediate(client.context, client.device, &desc, &list));
     /* The lifetime checker of loader 1.33 takes an immediate list for closed until it is reset. */
     OK(zeCommandListReset(list));
     return list;
+}
+
+ze_command_list_handle_t new_immediate_list(ze_command_queue_mode_t mode)
+{
+    return create_immediate((ze_command_queue_desc_t){.mode = mode});
+}
+
+ze_command_list_handle_t new_asynchronous_list(uint32_t ordinal, uint32_t flags)
+{
+    return create_immediate((ze_command_queue_desc_t){
+        .ordinal = ordinal, .flags = flags, .mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS});
 }
 
 ze_command_queue_handle_t new_queue(ze_command_queue_mode_t mode)

@@ -19,6 +19,9 @@
 
 enum { EVENT_COUNT = 4 };
 
+/* A flag that Debian 12's headers predate. */
+enum { IN_ORDER_QUEUE = 1 << 1 };
+
 /* Valid between client_open and client_close. */
 extern struct client {
     ze_driver_handle_t driver;
@@ -43,6 +46,7 @@ ze_module_desc_t read_module(const char *file_name);
 ze_kernel_handle_t new_kernel(ze_module_handle_t module, const char *name);
 ze_command_list_handle_t new_list(void);
 ze_command_list_handle_t new_immediate_list(ze_command_queue_mode_t mode);
+ze_command_list_handle_t new_asynchronous_list(uint32_t ordinal, uint32_t flags);
 ze_command_queue_handle_t new_queue(ze_command_queue_mode_t mode);
 
 /* Zeroed memory, for zeMemFree. */

@@ -64,11 +64,15 @@ endforeach
 
 emulator_test_envs = test_devices + loader_envs
 emulator_test_envs += {'staged': test_devices['pocl'] + {'ZEFILL_EMULATOR_STAGING': '1'}}
-foreach name : ['device', 'kernels', 'lists', 'memory']
+foreach name : ['device', 'extensions', 'kernels', 'lists', 'memory', 'order']
   program = executable('test_' + name, 'test_@0@.c'.format(name), 'client.c',
     c_args: '-Wno-unused-parameter',
     dependencies: [cmocka_dep, level_zero_dep, threads_dep, dependency('dl')])
   foreach env_name, env : emulator_test_envs
+    # The validation layer of Debian 12's loader predates in-order lists, and refuses their flag.
+    if env_name == 'system_loader' and name in ['extensions', 'order']
+      continue
+    endif
     test('@0@ on @1@'.format(name, env_name), program, suite: 'emulator',
       env: name == 'lists' ? env + with_threads : env,
       depends: [emulator_lib, emulator_test_modules], timeout: 300)

@@ -81,24 +81,64 @@ static void a_bad_setting_fails_the_start(void **state)
     assert_int_equal(status, 0);
 }
 
-static void there_is_one_queue_group_and_one_memory(void **state)
+static void there_is_a_compute_engine_and_a_copy_engine(void **state)
 {
-    uint32_t count = 0;
-    OK(zeDeviceGetCommandQueueGroupProperties(client.device, &count, NULL));
-    assert_int_equal(count, 1);
-    ze_command_queue_group_properties_t group = {
-        .stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES};
-    OK(zeDeviceGetCommandQueueGroupProperties(client.device, &count, &group));
-    assert_true(group.flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE);
-    assert_int_equal(group.maxMemoryFillPatternSize, 128);
+    ze_command_queue_group_properties_t groups[3] = {0};
+    uint32_t count = 3;
+    for (uint32_t i = 0; i < count; i++)
+        groups[i].stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES;
+    OK(zeDeviceGetCommandQueueGroupProperties(client.device, &count, groups));
+    assert_int_equal(count, 2);
+    assert_true(groups[0].flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE);
+    assert_int_equal(groups[0].maxMemoryFillPatternSize, 128);
+    assert_int_equal(groups[1].flags, ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY);
 
-    const ze_command_queue_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, .ordinal = 1};
+    const ze_command_queue_desc_t desc = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC, .ordinal = 2};
     ze_command_queue_handle_t queue;
     FAILS(zeCommandQueueCreate(client.context, client.device, &desc, &queue), INVALID_ARGUMENT);
 
+    ze_command_list_handle_t copies = new_asynchronous_list(1, 0);
+    ze_kernel_handle_t kernel = new_kernel(client.module, "count");
+    uint32_t word = 0;
+    set_pointer(kernel, 0, NULL);
+    FAILS(zeCommandListAppendLaunchKernel(copies, kernel, &(ze_group_count_t){1, 1, 1}, NO_EVENTS),
+          INVALID_COMMAND_LIST_TYPE);
+    FAILS(zeCommandListAppendMemoryFill(copies, &word, "ab", 2, 4, NO_EVENTS), INVALID_SIZE);
+    OK(zeCommandListAppendMemoryFill(copies, &word, "\1", 1, 4, NO_EVENTS));
+    OK(zeCommandListDestroy(copies));
+    assert_int_equal(word, 0x01010101);
+    OK(zeKernelDestroy(kernel));
+}
+
+static void atomics_work_in_each_memory_that_reports_them(void **state)
+{
+    enum { GROUPS = 1000 };
+    uint32_t count = 1;
     ze_device_memory_properties_t memory = {.stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES};
     OK(zeDeviceGetMemoryProperties(client.device, &count, &memory));
     assert_true(memory.totalSize >= 1 << 28);
+
+    ze_device_memory_access_properties_t access = {
+        .stype = ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES};
+    OK(zeDeviceGetMemoryAccessProperties(client.device, &access));
+    assert_int_equal(access.sharedSystemAllocCapabilities, 0);
+    const ze_memory_access_cap_flags_t reported[] = {
+        [ZE_MEMORY_TYPE_HOST] = access.hostAllocCapabilities,
+        [ZE_MEMORY_TYPE_DEVICE] = access.deviceAllocCapabilities,
+        [ZE_MEMORY_TYPE_SHARED] = access.sharedSingleDeviceAllocCapabilities,
+    };
+    ze_kernel_handle_t kernel = new_kernel(client.module, "count");
+    for (ze_memory_type_t type = ZE_MEMORY_TYPE_HOST; type <= ZE_MEMORY_TYPE_SHARED; type++) {
+        assert_true(reported[type] & ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC);
+        assert_false(reported[type] & ZE_MEMORY_ACCESS_CAP_FLAG_CONCURRENT_ATOMIC);
+        uint32_t *total = new_memory(type, 4);
+        set_pointer(kernel, 0, total);
+        OK(zeCommandListAppendLaunchKernel(client.list, kernel, &(ze_group_count_t){GROUPS, 1, 1},
+                                           NO_EVENTS));
+        assert_int_equal(read_word(total), GROUPS);
+        OK(zeMemFree(client.context, total));
+    }
+    OK(zeKernelDestroy(kernel));
 }
 
 static void other_calls_are_unsupported(void **state)
@@ -140,7 +180,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(the_device_says_that_it_is_an_emulator),
         cmocka_unit_test(settings_change_the_grid_and_the_device_count),
         cmocka_unit_test(a_bad_setting_fails_the_start),
-        cmocka_unit_test(there_is_one_queue_group_and_one_memory),
+        cmocka_unit_test(there_is_a_compute_engine_and_a_copy_engine),
+        cmocka_unit_test(atomics_work_in_each_memory_that_reports_them),
         cmocka_unit_test(other_calls_are_unsupported),
         cmocka_unit_test(a_kernel_runs_however_the_client_started),
     };

@@ -153,6 +153,46 @@ static void timestamps_follow_the_order_of_execution(void **state)
     OK(zeMemFree(client.context, written));
 }
 
+/* Appends a launch that waits for `gate`, and destroys its module. */
+static void append_orphan(ze_command_list_handle_t list, ze_event_handle_t signal,
+                          ze_event_handle_t gate)
+{
+    const ze_module_desc_t desc = read_module("kernels.spv");
+    ze_module_handle_t module;
+    OK(zeModuleCreate(client.context, client.device, &desc, &module, NULL));
+    ze_kernel_handle_t kernel = new_kernel(module, "count");
+    set_pointer(kernel, 0, NULL);
+    OK(zeCommandListAppendLaunchKernel(list, kernel, &(ze_group_count_t){1, 1, 1}, signal, 1,
+                                       &gate));
+    OK(zeKernelDestroy(kernel));
+    OK(zeModuleDestroy(module));
+}
+
+static void a_list_that_outlived_its_module_is_refused(void **state)
+{
+    ze_command_queue_handle_t queue = new_queue(ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS);
+    ze_command_list_handle_t list = new_list();
+    append_orphan(list, NULL, client.events[0]);
+    OK(zeCommandListClose(list));
+    FAILS(zeCommandQueueExecuteCommandLists(queue, 1, &list, NULL), INVALID_ARGUMENT);
+    OK(zeContextGetStatus(client.context));
+    OK(zeCommandListDestroy(list));
+    OK(zeCommandQueueDestroy(queue));
+}
+
+static void a_pending_launch_that_outlived_its_module_loses_the_context(void **state)
+{
+    const struct client shared = client;
+    client_open(state);
+    ze_command_list_handle_t list = new_asynchronous_list(0, 0);
+    append_orphan(list, client.events[1], client.events[0]);
+    OK(zeEventHostSignal(client.events[0]));
+    FAILS(zeEventHostSynchronize(client.events[1], FOREVER), DEVICE_LOST);
+    OK(zeCommandListDestroy(list));
+    client_close(state);
+    client = shared;
+}
+
 static void *add_when_released(void *word)
 {
     ze_command_list_handle_t list = new_immediate_list(ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS);
@@ -220,6 +260,8 @@ int main(void)
         cmocka_unit_test_setup(timestamps_follow_the_order_of_execution, reset_events),
         cmocka_unit_test_setup(a_blocked_synchronous_list_lets_another_thread_release_it,
                                reset_events),
+        cmocka_unit_test(a_list_that_outlived_its_module_is_refused),
+        cmocka_unit_test(a_pending_launch_that_outlived_its_module_loses_the_context),
         cmocka_unit_test(threads_share_a_context_and_a_module),
     };
     return cmocka_run_group_tests(tests, client_open, client_close);

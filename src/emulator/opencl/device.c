@@ -133,6 +133,9 @@ static bool describe(struct device_description *out)
     describe_compute(&out->compute, max_group_size);
     describe_modules(&out->module);
     describe_memory(out);
+    /* PTX has no global offset, and the other routes have no linker. */
+    out->has_global_offset = opencl.route != ROUTE_PTX;
+    out->links_modules = opencl.route == ROUTE_IL;
     return true;
 }
 

@@ -98,10 +98,11 @@ static bool has_null_pointer(const struct launch *launch)
 bool backend_launch(ze_context_handle_t context, const struct launch *launch, struct span *span)
 {
     const struct built_module *module = launch->program->state;
-    size_t group_size[3], global_size[3];
+    size_t group_size[3], global_size[3], global_offset[3];
     for (int i = 0; i < 3; i++) {
         group_size[i] = launch->group_size[i];
         global_size[i] = group_size[i] * launch->group_count[i];
+        global_offset[i] = launch->global_offset[i];
     }
     struct staged *staged = NULL;
     /* OpenCL has no null SVM pointer, only a null buffer. Such a launch gets a new cl_kernel, in
@@ -114,8 +115,8 @@ bool backend_launch(ze_context_handle_t context, const struct launch *launch, st
         return succeeded(error);
     error = set_arguments(context, launch, kernel, &staged);
     if (!error)
-        error = clEnqueueNDRangeKernel(opencl.queue, kernel, 3, NULL, global_size, group_size, 0,
-                                       NULL, span_event(span));
+        error = clEnqueueNDRangeKernel(opencl.queue, kernel, 3, global_offset, global_size,
+                                       group_size, 0, NULL, span_event(span));
     if (error)
         report("cannot launch kernel %s", launch->signature->name);
     if (is_new)

@@ -1,7 +1,9 @@
 #include "module.h"
+#include "extensions.h"
 #include "program.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static uint32_t kernel_number(cl_kernel kernel, cl_kernel_work_group_info name)
 {
@@ -25,30 +27,90 @@ static bool create_kernel(cl_program program, struct signature *signature, struc
     return true;
 }
 
-/* pBuildFlags is ignored: Level Zero's flags steer Intel's compiler, and change no result. */
+/* These steer the optimiser of Intel's compiler, and change no result. Any other flag might. */
+static bool knows_build_flags(const char *flags, struct text *log)
+{
+    static const char *const prefixes[] = {"-ze-opt-", "-ze-intel-", "-ze-exp-register-file-size",
+                                           "-cl-intel-", "-g"};
+    while (flags && *(flags += strspn(flags, " \t\n"))) {
+        size_t length = strcspn(flags, " \t\n");
+        bool is_known = false;
+        for (size_t i = 0; i < sizeof prefixes / sizeof *prefixes; i++)
+            is_known |= strncmp(flags, prefixes[i], strlen(prefixes[i])) == 0;
+        if (!is_known) {
+            text_add_line(log, "the emulator does not support the build flag %.*s", (int)length,
+                          flags);
+            return false;
+        }
+        flags += length;
+    }
+    return true;
+}
+
+static bool read_part(struct spirv *out, const ze_module_program_exp_desc_t *parts, uint32_t i,
+                      struct text *log)
+{
+    const ze_module_desc_t desc = {.inputSize = parts->inputSizes[i],
+                                   .pInputModule = parts->pInputModules[i],
+                                   .pConstants = parts->pConstants ? parts->pConstants[i] : NULL};
+    const char *problem = spirv_read(out, &desc);
+    if (problem)
+        text_add_line(log, "%s", problem);
+    return !problem && knows_build_flags(parts->pBuildFlags ? parts->pBuildFlags[i] : NULL, log);
+}
+
+static ze_result_t load_parts(struct program *program, const ze_module_program_exp_desc_t *parts,
+                              struct text *log)
+{
+    if (parts->count == 0)
+        return ZE_RESULT_ERROR_INVALID_SIZE;
+    struct built_module *module = program->state = calloc(1, sizeof *module);
+    if (!module)
+        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
+    module->parts = calloc(parts->count, sizeof *module->parts);
+    if (!module->parts)
+        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
+    module->part_count = parts->count;
+    size_t kernel_count = 0;
+    for (uint32_t i = 0; i < parts->count; i++) {
+        if (!read_part(&module->parts[i], parts, i, log))
+            return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
+        kernel_count += module->parts[i].kernel_count;
+    }
+    module->program = program_build(module->parts, module->part_count, log);
+    if (!module->program)
+        return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
+
+    program->kernels = calloc(kernel_count + 1, sizeof *program->kernels);
+    if (!program->kernels)
+        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
+    for (const struct spirv *part = module->parts; part < module->parts + parts->count; part++) {
+        for (uint32_t i = 0; i < part->kernel_count; i++) {
+            if (!create_kernel(module->program, &part->kernels[i], log))
+                return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
+            program->kernels[program->kernel_count++] = part->kernels[i];
+        }
+    }
+    return ZE_RESULT_SUCCESS;
+}
+
 ze_result_t backend_load(struct program *program, const ze_module_desc_t *desc, struct text *log)
 {
     if (desc->format != ZE_MODULE_FORMAT_IL_SPIRV) {
         text_add_line(log, "the emulator runs SPIR-V only, not native binaries");
         return ZE_RESULT_ERROR_INVALID_NATIVE_BINARY;
     }
-    struct built_module *module = program->state = calloc(1, sizeof *module);
-    if (!module)
-        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    const char *problem = spirv_read(&module->spirv, desc);
-    if (problem) {
-        text_add_line(log, "%s", problem);
-        return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
-    }
-    module->program = program_build(&module->spirv, log);
-    if (!module->program)
-        return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
-    program->kernels = module->spirv.kernels;
-    for (; program->kernel_count < module->spirv.kernel_count; program->kernel_count++) {
-        if (!create_kernel(module->program, &program->kernels[program->kernel_count], log))
-            return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
-    }
-    return ZE_RESULT_SUCCESS;
+    ze_module_desc_t copy = *desc;
+    const ze_module_program_exp_desc_t single = {
+        .count = 1,
+        .inputSizes = &copy.inputSize,
+        .pInputModules = &copy.pInputModule,
+        .pBuildFlags = &copy.pBuildFlags,
+        .pConstants = &copy.pConstants,
+    };
+    const ze_module_program_exp_desc_t *several =
+        find_extension(desc, ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC);
+    return load_parts(program, several ? several : &single, log);
 }
 
 void backend_unload(struct program *program)
@@ -60,6 +122,9 @@ void backend_unload(struct program *program)
         clReleaseKernel(program->kernels[i].state);
     if (module->program)
         clReleaseProgram(module->program);
-    spirv_free(&module->spirv);
+    for (uint32_t i = 0; i < module->part_count; i++)
+        spirv_free(&module->parts[i]);
+    free(module->parts);
+    free(program->kernels);
     free(module);
 }

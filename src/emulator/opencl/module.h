@@ -7,7 +7,8 @@
 #include "spirv.h"
 
 struct built_module {
-    struct spirv spirv;
+    struct spirv *parts; /* several if they are linked */
+    uint32_t part_count;
     cl_program program;
 };
 

@@ -101,7 +101,47 @@ static void copy_build_log(cl_program program, struct text *log)
     free(text);
 }
 
-cl_program program_build(const struct spirv *spirv, struct text *log)
+/* Copies the log. After an error it releases the program, which may be NULL, and returns NULL. */
+static cl_program checked(cl_program program, cl_int error, struct text *log)
+{
+    if (program)
+        copy_build_log(program, log);
+    if (!error)
+        return program;
+    text_add_line(log, "the build failed with OpenCL error %d", error);
+    if (program)
+        clReleaseProgram(program);
+    return NULL;
+}
+
+static cl_program compile_part(const struct spirv *spirv, struct text *log)
+{
+    cl_program program = create_from_il(spirv, log);
+    if (!program)
+        return NULL;
+    return checked(
+        program, clCompileProgram(program, 1, &opencl.device, "", 0, NULL, NULL, NULL, NULL), log);
+}
+
+static cl_program link_parts(const struct spirv *parts, uint32_t count, struct text *log)
+{
+    cl_program *objects = calloc(count, sizeof(cl_program)), program = NULL;
+    uint32_t compiled = 0;
+    while (objects && compiled < count && (objects[compiled] = compile_part(&parts[compiled], log)))
+        compiled++;
+    if (compiled == count) {
+        cl_int error;
+        program = clLinkProgram(opencl.context, 1, &opencl.device, "", count, objects, NULL, NULL,
+                                &error);
+        program = checked(program, error, log);
+    }
+    while (compiled)
+        clReleaseProgram(objects[--compiled]);
+    free(objects);
+    return program;
+}
+
+cl_program program_build(const struct spirv *parts, uint32_t count, struct text *log)
 {
     static const struct {
         cl_program (*create)(const struct spirv *spirv, struct text *log);
@@ -111,15 +151,12 @@ cl_program program_build(const struct spirv *spirv, struct text *log)
         [ROUTE_SPIR] = {create_from_spir, "-x spir -spir-std=1.2"},
         [ROUTE_PTX] = {create_from_ptx, ""},
     };
-    cl_program program = routes[opencl.route].create(spirv, log);
+    if (count > 1)
+        return link_parts(parts, count, log);
+    cl_program program = routes[opencl.route].create(parts, log);
     if (!program)
         return NULL;
     cl_int error =
         clBuildProgram(program, 1, &opencl.device, routes[opencl.route].options, NULL, NULL);
-    copy_build_log(program, log);
-    if (!error)
-        return program;
-    text_add_line(log, "the build failed with OpenCL error %d", error);
-    clReleaseProgram(program);
-    return NULL;
+    return checked(program, error, log);
 }

@@ -6,7 +6,8 @@
 
 #include <CL/cl.h>
 
-/* Returns a built program, or NULL. Messages go to `log`. Thread-safe. */
-cl_program program_build(const struct spirv *spirv, struct text *log);
+/* Returns a built program, or NULL. Only the IL route links several parts. Messages go to `log`.
+ * Thread-safe. */
+cl_program program_build(const struct spirv *parts, uint32_t count, struct text *log);
 
 #endif
