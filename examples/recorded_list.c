@@ -14,12 +14,12 @@ enum { ZEROED, FILLED, PADDED, EVENT_COUNT };
 
 static float host_input[COUNT], host_sums[SUMS];
 
-/* Replay n holds the n-th run of COUNT values of the stream, with zeros over its padding. */
+/* Replay n holds the values from n steps into the stream, with zeros over its padding. */
 static bool is_right(zefill_random_t random, uint64_t replay)
 {
     static float stream[COUNT];
     random.counter = NULL;
-    random.offset = replay * COUNT;
+    random.offset = replay * ZEFILL_REPLAY_STEP;
     CHECK(zefill_fill_random_host(stream, ZEFILL_F32, COUNT, &random));
     bool right = true;
     for (int i = 0; i < COUNT; i++)
@@ -67,7 +67,7 @@ int main(void)
     CHECK(
         zefill_fill_random(rt.zefill, rt.list, input, ZEFILL_F32, COUNT, &noise, *filled, 0, NULL));
     CHECK(zefill_zero_pad(rt.zefill, rt.list, input, &layout, events[PADDED], 1, filled));
-    CHECK(zefill_advance_counter(rt.zefill, rt.list, counter, COUNT, NULL, 1, filled));
+    CHECK(zefill_advance_counter(rt.zefill, rt.list, counter, ZEFILL_REPLAY_STEP, NULL, 1, filled));
     CHECK(zeCommandListAppendMemoryCopy(rt.list, host_input, input, sizeof host_input, NULL, 1,
                                         &events[PADDED]));
     CHECK(zeCommandListAppendMemoryCopy(rt.list, host_sums, sums, sizeof host_sums, NULL, 1,
