@@ -17,6 +17,9 @@ if get_variable('test_devices', {}) != {}
       env: test_devices['pocl'] + {'EXAMPLES': meson.current_build_dir()},
       depends: [program, emulator_lib], suite: 'examples', timeout: 300)
   endforeach
+elif is_variable('test_devices')
+  test('examples', python, suite: 'examples',
+    args: ['-c', 'print("the emulator is not built"); exit(77)'])
 endif
 
 subdir('int8_matmul')

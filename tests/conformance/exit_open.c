@@ -2,10 +2,14 @@
 #include "groups.h"
 #include "job.h"
 
-#include <stdlib.h>
+static void the_handle_stays_open_with_a_module(void **state)
+{
+    job_run("zero_pad", 1);
+    leaves_handle_open = true;
+}
 
 int exit_open_tests(void)
 {
-    job_run("zero_pad", 1);
-    exit(EXIT_SUCCESS);
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_handle_stays_open_with_a_module)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

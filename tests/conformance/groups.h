@@ -41,4 +41,7 @@ extern unsigned long long extra_seed;
 /* skip() sets this, so that the program does not report a pass. */
 extern bool has_skipped;
 
+/* A test sets this to make the program exit without closing the device. */
+extern bool leaves_handle_open;
+
 #endif

@@ -21,6 +21,7 @@ typedef struct {
 static const group_t groups[] = {FOR_EACH_GROUP(GROUP_ENTRY)};
 
 unsigned long long extra_seed;
+bool leaves_handle_open;
 
 static void print_usage(FILE *out)
 {
@@ -120,7 +121,8 @@ int main(int argc, char **argv)
     /* A failed test may have left a list running, which a close would wait for. */
     if (has_failed)
         return EXIT_FAILURE;
-    gpu_close();
+    if (!leaves_handle_open)
+        gpu_close();
     if (!filter_matched())
         return EXIT_USAGE;
     return has_skipped ? EXIT_SKIP : EXIT_SUCCESS;

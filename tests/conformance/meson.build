@@ -89,8 +89,9 @@ foreach name, env : loader_envs
     suite: 'conformance', env: env + with_threads, depends: emulator_lib, timeout: 900)
 endforeach
 
-test('a pattern that matches nothing', conformance, args: ['--test', 'nosuchtest', 'modes'],
-  should_fail: true, suite: 'conformance', env: test_devices['pocl'], depends: emulator_lib)
+test('exit codes', python, args: files('test_frame.py'), suite: 'conformance',
+  env: test_devices['pocl'] + {'CONFORMANCE': conformance.full_path()},
+  depends: [conformance, emulator_lib], timeout: 300)
 test('staged memory', conformance, args: 'memories', suite: 'conformance',
   env: test_devices['pocl'] + {'ZEFILL_EMULATOR_STAGING': '1'}, depends: emulator_lib, timeout: 300)
 test('exit with a handle open', conformance, args: 'exit_open', suite: 'conformance',
