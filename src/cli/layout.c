@@ -186,7 +186,7 @@ static void print_sizes(const zefill_layout_t *layout)
 static void print_borders(const zefill_layout_t *layout, unsigned bordered)
 {
     int across = -1;
-    for (int d = layout->ndims - 1; d >= 0; d--) {
+    for (int d = ZEFILL_MAX_DIMS - 1; d >= 0; d--) {
         if (!(bordered >> d & 1))
             continue;
         if (across >= 0)
