@@ -212,6 +212,9 @@ typedef struct {
     uint32_t module_count;  /* for zefill_get_module_info() */
     uint32_t cache_used;    /* 1 if the open accepted `options.cache` */
     char cache_reason[ZEFILL_REASON_BYTES];
+    /* 1 if zefill_export_cache() would now add something: the driver has compiled a module that is
+     * neither in the blob that the open accepted nor in the last one that this handle exported. */
+    uint32_t cache_outdated;
     uint64_t reserved[8];
 } zefill_device_info_t;
 
@@ -353,7 +356,8 @@ ze_result_t zefill_fill_tails(zefill_handle_t zefill, ze_command_list_handle_t l
                               ze_event_handle_t *waits);
 
 /* Adds to `*count` the number of padding elements with any bit set (so -0.0 counts). `count` is
- * device-accessible memory, aligned to 8 bytes, that the caller has initialised. */
+ * aligned to 8 bytes, and the caller has initialised it. It must be in memory where the device has
+ * atomics. Device memory always serves, while Arc A-series, DG1 and PVC refuse host memory. */
 ze_result_t zefill_count_dirty_padding(zefill_handle_t zefill, ze_command_list_handle_t list,
                                        const void *ptr, const zefill_layout_t *layout,
                                        uint64_t *count, ze_event_handle_t signal,

@@ -35,6 +35,7 @@ FIELD(device_info, stores, 16);
 FIELD(device_info, module_count, 20);
 FIELD(device_info, cache_used, 24);
 FIELD(device_info, cache_reason, 28);
+FIELD(device_info, cache_outdated, 284);
 
 PIN(sizeof(zefill_module_info_t), 304);
 FIELD(module_info, name, 0);

@@ -93,6 +93,82 @@ TEST(system_memory_needs_a_device_that_can_reach_it)
     assert_refused(zero(4096, 8192), DEVICE_LOST, "zeMemGetAddressRange");
 }
 
+static ze_result_t count_into(uintptr_t counter, ze_memory_type_t type, device_t *owner)
+{
+    rig.list.count = 0;
+    rig.context.memory_type = type;
+    rig.context.owner = owner;
+    zefill_layout_t layout = tagged(ZEFILL_U8, "aB8b", DIMS(3, 3));
+    return zefill_count_dirty_padding(TARGET(MEMORY), &layout, address(counter), NO_EVENTS);
+}
+
+TEST(atomics_go_only_to_memory_for_which_the_device_reports_them)
+{
+    static device_t peer;
+    ze_device_memory_access_properties_t *access = &rig.device.access;
+    const struct {
+        uintptr_t counter;
+        ze_memory_type_t type;
+        device_t *owner;
+        ze_memory_access_cap_flags_t *capabilities;
+        const char *cause;
+    } kinds[] = {
+        {MEMORY, ZE_MEMORY_TYPE_DEVICE, &rig.device, &access->deviceAllocCapabilities,
+         "in device memory"},
+        {MEMORY, ZE_MEMORY_TYPE_HOST, NULL, &access->hostAllocCapabilities, "in host memory"},
+        {MEMORY, ZE_MEMORY_TYPE_SHARED, &rig.device, &access->sharedSingleDeviceAllocCapabilities,
+         "in shared memory"},
+        {MEMORY, ZE_MEMORY_TYPE_SHARED, &peer, &access->sharedCrossDeviceAllocCapabilities,
+         "another device's shared"},
+        {MEMORY, ZE_MEMORY_TYPE_SHARED, NULL, &access->sharedCrossDeviceAllocCapabilities,
+         "of no device"},
+        {4096, ZE_MEMORY_TYPE_UNKNOWN, NULL, &access->sharedSystemAllocCapabilities,
+         "in system memory"},
+    };
+    rig.device.system_memory = true;
+    for (size_t granted = 0; granted < COUNT_OF(kinds); granted++) {
+        *access = (ze_device_memory_access_properties_t){0};
+        *kinds[granted].capabilities = ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
+        assert_ok(rig_open(&rig, NULL));
+        for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+            ze_result_t result = count_into(kinds[i].counter, kinds[i].type, kinds[i].owner);
+            if (kinds[i].capabilities == kinds[granted].capabilities) {
+                assert_ok(result);
+            } else {
+                assert_refused(result, UNSUPPORTED_FEATURE, kinds[i].cause);
+                assert_contains(zefill_last_error(), "zeMemAllocDevice");
+            }
+        }
+        rig_close(&rig);
+    }
+}
+
+TEST(atomics_reach_another_device_only_over_a_link_that_has_them)
+{
+    static device_t peer;
+    assert_ok(rig_open(&rig, NULL));
+    assert_refused(count_into(MEMORY, ZE_MEMORY_TYPE_DEVICE, &peer), UNSUPPORTED_FEATURE,
+                   "another device's memory");
+    rig.device.peer_atomics = true;
+    assert_ok(count_into(MEMORY, ZE_MEMORY_TYPE_DEVICE, &peer));
+}
+
+TEST(a_drivers_error_shows_its_number)
+{
+    static const struct {
+        uint32_t result;
+        const char *text;
+    } errors[] = {{0x78000021, "ZE_RESULT_ERROR_ADDRESS_NOT_FOUND (0x78000021)"},
+                  {0x78000004, "ZE_RESULT_ERROR_INVALID_ARGUMENT (0x78000004)"},
+                  {0x7abcdef0, "(0x7abcdef0)"}};
+    assert_ok(rig_open(&rig, NULL));
+    for (size_t i = 0; i < COUNT_OF(errors); i++) {
+        stub_fail_step(1, errors[i].result);
+        assert_int_equal(zero(PAGE(0), PAGE(1)), errors[i].result);
+        assert_contains(zefill_last_error(), errors[i].text);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -102,6 +178,9 @@ int main(void)
         UNIT(a_range_may_not_cross_a_hole_or_leave_its_reservation),
         UNIT(a_device_lost_during_the_walk_is_not_taken_for_an_overrun),
         UNIT(system_memory_needs_a_device_that_can_reach_it),
+        UNIT(atomics_go_only_to_memory_for_which_the_device_reports_them),
+        UNIT(atomics_reach_another_device_only_over_a_link_that_has_them),
+        UNIT(a_drivers_error_shows_its_number),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -75,6 +75,38 @@ TEST(a_blob_holds_what_was_compiled_and_the_rest_loads_as_usual)
     assert_int_equal(rig.device.load_attempts[CODE_CACHED], !embeds_native());
 }
 
+TEST(the_caller_can_tell_when_an_export_would_add_something)
+{
+    rig.device.load_result[CODE_EMBEDDED] = ZE_RESULT_ERROR_INVALID_NATIVE_BINARY;
+    assert_ok(rig_open(&rig, NULL));
+    assert_false(rig_info(&rig).cache_outdated);
+    blob_bytes = rig_export(&rig, blob);
+    rig_close(&rig);
+
+    /* That blob is sound, but it was exported before any module was loaded. */
+    assert_ok(open_with(blob_bytes));
+    assert_true(rig_info(&rig).cache_used);
+    assert_false(rig_info(&rig).cache_outdated);
+    assert_ok(append(operations));
+    assert_true(rig_info(&rig).cache_outdated);
+    assert_ok(zefill_export_cache(rig.zefill, &rig.driver, NULL, &blob_bytes));
+    assert_true(rig_info(&rig).cache_outdated);
+    blob_bytes = rig_export(&rig, blob);
+    assert_false(rig_info(&rig).cache_outdated);
+    rig_close(&rig);
+
+    assert_ok(open_with(blob_bytes));
+    assert_ok(append(operations));
+    assert_false(rig_info(&rig).cache_outdated);
+    append_all();
+    assert_true(rig_info(&rig).cache_outdated);
+    rig_close(&rig);
+
+    rig.device.load_result[CODE_EMBEDDED] = ZE_RESULT_SUCCESS;
+    assert_ok(OPEN(.preload = ZEFILL_OP_ALL));
+    assert_int_equal(rig_info(&rig).cache_outdated, !embeds_native());
+}
+
 TEST(an_embedded_binary_that_loads_goes_before_the_blob)
 {
     make_blob();
@@ -176,6 +208,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(a_later_open_compiles_nothing),
         UNIT(a_blob_holds_what_was_compiled_and_the_rest_loads_as_usual),
+        UNIT(the_caller_can_tell_when_an_export_would_add_something),
         UNIT(an_embedded_binary_that_loads_goes_before_the_blob),
         UNIT(a_blob_from_elsewhere_is_never_run),
         UNIT(a_damaged_blob_is_never_run),

@@ -19,7 +19,7 @@ static uint64_t hash(uint64_t state, const void *data, size_t bytes)
 
 uint64_t zf_kernel_build(void)
 {
-    uint64_t state = hash(HASH_START, zefill_version(), strlen(zefill_version()));
+    uint64_t state = hash(HASH_START, VERSION, strlen(VERSION));
     for (int id = 0; id < MODULE_COUNT; id++) {
         const char *flags = zf_build_flags(&zf_modules[id]);
         state = hash(state, &zf_binaries[id].spirv_hash, sizeof(uint64_t));

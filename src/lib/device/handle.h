@@ -5,13 +5,15 @@
 #include "device/device.h"
 #include "plan/plan.h"
 
-/* It does not change after zefill_open(). */
+/* Only `is_in_blob` changes after zefill_open(). */
 struct zefill_handle {
     struct device *device;
     struct limits limits;
     bool compile;
     bool cache_used;
     char cache_reason[ZEFILL_REASON_BYTES];
+    /* For each module: whether the caller's blob has it, as opened with or as last exported. */
+    _Atomic bool is_in_blob[MODULE_COUNT];
 };
 
 #endif

@@ -8,4 +8,8 @@
 ze_result_t zf_check_memory(zefill_handle_t zefill, const char *name, const void *ptr, size_t bytes,
                             size_t alignment);
 
+/* Refuses a kind of memory for which the device reports no atomics. They would give a wrong sum
+ * there, and no error. `ptr` has passed zf_check_memory(). */
+ze_result_t zf_check_atomics(zefill_handle_t zefill, const char *name, const void *ptr);
+
 #endif

@@ -22,7 +22,7 @@ struct properties {
     uint32_t simd_widths;    /* those of 8, 16 and 32 that it has, or-ed together */
     uint32_t dpas_width;
     uint32_t max_registers;
-    bool system_memory; /* kernels can reach what malloc gives */
+    ze_device_memory_access_properties_t access; /* what kernels can do to each kind of memory */
 };
 
 ze_result_t zf_query_properties(struct properties *out, ze_device_handle_t device);

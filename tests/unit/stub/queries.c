@@ -2,6 +2,7 @@
 #include "stub.h"
 
 enum { STYPE_IP_VERSION = 0x1000f, STYPE_DOT_PRODUCT = 0x30013 };
+enum { WITH_ATOMICS = ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC };
 
 device_t stub_arc(void)
 {
@@ -19,6 +20,9 @@ device_t stub_arc(void)
                     .maxGroupCountX = UINT32_MAX,
                     .numSubGroupSizes = 3,
                     .subGroupSizes = {8, 16, 32}},
+        .access = {.hostAllocCapabilities = ZE_MEMORY_ACCESS_CAP_FLAG_RW,
+                   .deviceAllocCapabilities = WITH_ATOMICS,
+                   .sharedSingleDeviceAllocCapabilities = WITH_ATOMICS},
         .ip_version = 12U << 22 | 55U << 14 | 8,
         .dot_product_flags = 3,
     };
@@ -82,7 +86,18 @@ ze_result_t zeDeviceGetMemoryAccessProperties(ze_device_handle_t device,
 {
     STEP();
     REQUIRE(out->stype == ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
-    out->sharedSystemAllocCapabilities = device->system_memory ? ZE_MEMORY_ACCESS_CAP_FLAG_RW : 0;
+    *out = device->access;
+    out->sharedSystemAllocCapabilities |= device->system_memory ? ZE_MEMORY_ACCESS_CAP_FLAG_RW : 0;
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeDeviceGetP2PProperties(ze_device_handle_t device, ze_device_handle_t peer,
+                                     ze_device_p2p_properties_t *out)
+{
+    STEP();
+    REQUIRE(out->stype == ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES && peer != device);
+    out->flags = ZE_DEVICE_P2P_PROPERTY_FLAG_ACCESS |
+                 (device->peer_atomics ? ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS : 0);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -104,6 +119,22 @@ ze_result_t zeMemGetAddressRange(ze_context_handle_t context, const void *ptr, v
         }
     }
     return ZE_RESULT_ERROR_INVALID_ARGUMENT;
+}
+
+ze_result_t zeMemGetAllocProperties(ze_context_handle_t context, const void *ptr,
+                                    ze_memory_allocation_properties_t *out,
+                                    ze_device_handle_t *owner)
+{
+    STEP();
+    REQUIRE(out->stype == ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
+    out->type = ZE_MEMORY_TYPE_UNKNOWN;
+    for (const range_t *range = context->allocations; range->bytes; range++) {
+        if (holds(*range, ptr, 1)) {
+            out->type = context->memory_type ? context->memory_type : ZE_MEMORY_TYPE_DEVICE;
+            *owner = context->owner;
+        }
+    }
+    return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t zeVirtualMemGetAccessAttribute(ze_context_handle_t context, const void *ptr,

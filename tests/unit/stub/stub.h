@@ -27,9 +27,11 @@ typedef struct _ze_driver_handle_t {
 typedef struct _ze_device_handle_t {
     ze_device_properties_t core;
     ze_device_compute_properties_t compute;
-    uint32_t ip_version;         /* 0: the driver does not know the extension */
-    uint32_t dot_product_flags;  /* bit 1 is dpas */
-    bool system_memory;          /* kernels reach what malloc gives */
+    uint32_t ip_version;                         /* 0: the driver does not know the extension */
+    uint32_t dot_product_flags;                  /* bit 1 is dpas */
+    bool system_memory;                          /* kernels reach what malloc gives */
+    ze_device_memory_access_properties_t access; /* but for what `system_memory` adds */
+    bool peer_atomics;
     uint32_t kernel_group_limit; /* 0: the device's */
     ze_result_t load_result[CODE_KINDS];
     _Atomic int load_attempts[CODE_KINDS];
@@ -49,6 +51,8 @@ typedef struct {
 typedef struct _ze_context_handle_t {
     range_t allocations[8];
     range_t reservation;
+    ze_memory_type_t memory_type; /* of every allocation; 0 is device memory */
+    device_t *owner;
 } context_t;
 
 typedef struct {
