@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "capture.h"
+#include "driver.h"
 #include "prng.h"
 
 enum { ROUNDS = 201, STARTS = 21, BUFFERS = 256, BYTES = 16 << 20, SMALL_BYTES = 4096 };
@@ -188,7 +188,7 @@ int main(int argc, char **argv)
         printf("this build has no native binaries for %s\n", model->name);
         return EXIT_SKIP;
     }
-    capture_open(model);
+    driver_open(model);
     list = list_new();
     ptr = gpu_alloc(BYTES);
     for (int i = 0; i < BUFFERS; i++)

@@ -1,39 +1,63 @@
-# Intel's driver in capture mode. Use it with zefill_dep, or with another build of the library.
-capture_args = [
+# Intel's driver without a GPU. Use it with zefill_dep, or with another build of the library.
+intel_args = [
   '-DNATIVE_VERSIONS="@0@"'.format(' '.join(native_versions)),
   '-Wno-unused-parameter', '-Wno-missing-field-initializers',
 ]
-capture_dep = declare_dependency(
-  link_with: static_library('capture', 'capture.c',
-    c_args: capture_args, dependencies: support_device_dep),
-  compile_args: capture_args,
+intel_driver_dep = declare_dependency(
+  link_with: static_library('intel-driver', 'driver.c', 'models.c',
+    c_args: intel_args, dependencies: support_device_dep),
+  compile_args: intel_args,
   include_directories: '.',
-  dependencies: support_device_dep,
+  dependencies: [support_device_dep, cc.find_library('dl', required: false)],
 )
-intel_deps = [capture_dep, cc.find_library('dl', required: false)]
 
-intel_driver = executable('test_driver', 'test_driver.c', 'operations.c', 'spy.c',
-  include_directories: zefill_private_include, dependencies: [intel_deps, zefill_dep])
-# Alder Lake reports 0 execution units, and no build has a binary for Ice Lake.
-foreach model : ['tiger-lake', 'alder-lake', 'dg1', 'arc-a770', 'arc-a380', 'pvc', 'ice-lake']
-  test('driver as ' + model, intel_driver, args: model, suite: 'intel', timeout: 300)
-endforeach
+# test(..., on_mock, args: [MODEL, PROGRAM], depends: mock_xe) has the current driver.
+mock_models = [
+  'tiger-lake', 'alder-lake-n', 'arc-a770', 'arc-g12', 'pvc', 'pvc-two-tiles', 'meteor-lake',
+  'arrow-lake-h', 'arc-b580', 'arc-b570', 'lunar-lake', 'panther-lake',
+]
+mock_absence = ''
+if intel_tools == ''
+  mock_absence = 'the current driver needs -Dintel_tools; see scripts/kernels/fetch-tools'
+elif get_option('b_sanitize') != 'none'
+  mock_absence = 'the current driver does not run under sanitizers'
+else
+  mock_xe = shared_module('mock-xe', 'mock/xe.c', 'mock/query.c', 'models.c',
+    c_args: ['-idirafter', intel_tools / 'usr/include'], dependencies: threads_dep)
+  on_mock = find_program(configure_file(input: 'mock/on-mock.in', output: 'on-mock',
+    configuration: {'TOOLS': intel_tools, 'MOCK': mock_xe.full_path()}))
+endif
 
 # The library as -Dnative=disabled builds it.
-portable_sources = [custom_target(input: kernel_manifest, output: ['portable.c', 'portable.bin'],
+portable_binaries = custom_target(input: kernel_manifest, output: ['portable.c', 'portable.bin'],
   command: [kernel_script, 'embed', '--store', kernel_store, '--no-native', '--output', '@OUTPUT0@'],
   depend_files: kernel_script_files,
-)[0]]
+)
+
+portable_sources = [portable_binaries[0]]
 foreach source : zefill_sources
   portable_sources += source in embedded_sources ? [] : [source]
 endforeach
-portable_lib = static_library('portable', portable_sources,
-  include_directories: zefill_private_include, c_args: zefill_c_args,
-  dependencies: [level_zero_dep, zstd_dep])
 
-intel_cache = executable('test_cache', 'test_cache.c', 'spy.c',
-  link_with: portable_lib, dependencies: [intel_deps, m_dep])
-# The second GPU exports the blob that the first must not run.
-foreach model, other : {'arc-a770': 'arc-a380', 'pvc': 'tiger-lake'}
-  test('cache as ' + model, intel_cache, args: [model, other], suite: 'intel', timeout: 300)
+driver_test = executable('test_driver', 'test_driver.c', 'operations.c', 'spy.c',
+  include_directories: zefill_private_include, dependencies: [intel_driver_dep, zefill_dep])
+cache_test = executable('test_cache', 'test_cache.c', 'spy.c', portable_sources,
+  c_args: [zefill_c_args, '-DBLOB_OF_0_1="@0@"'.format(meson.current_source_dir() / 'cache-0.1.bin')],
+  include_directories: zefill_private_include, dependencies: [intel_driver_dep, m_dep, zstd_dep])
+
+# In the tests of the cache, the second GPU exports the blob that the first must not run.
+if mock_absence == ''
+  foreach model : mock_models
+    test('current driver as ' + model, on_mock, args: [model, driver_test, model],
+      depends: mock_xe, suite: 'intel', timeout: 300)
+  endforeach
+  test('current driver, cache', on_mock, args: ['arc-b580', cache_test, 'arc-b580', 'arc-b570'],
+    depends: mock_xe, suite: 'intel', timeout: 300)
+else
+  test('current driver', python, args: ['-c', f'print("@mock_absence@"); exit(77)'], suite: 'intel')
+endif
+
+foreach model : ['tiger-lake', 'arc-a770', 'pvc', 'alder-lake', 'ice-lake']
+  test('old driver as ' + model, driver_test, args: model, suite: 'intel', timeout: 300)
 endforeach
+test('old driver, cache', cache_test, args: ['arc-a770', 'arc-a380'], suite: 'intel', timeout: 300)

@@ -1,16 +1,45 @@
 #include "operations.h"
 
 #include "calls.h"
-#include "prng.h"
+#include "layouts.h"
+
+enum { SEEDED_LAYOUTS = 40, SEEDED_MAX_ELEMENTS = 4096 };
 
 static void append_table(const call_t *call, ze_result_t result)
 {
     for (const operation_t *op = operations; op->name; op++) {
         if (op->family == ZEFILL_OP_MODES || (call->random && op->data != EFFECT_RANDOM))
             continue;
+        if (op->takes & TAKES_TAILS && call->layout && call->layout->ndims < 2)
+            continue;
         ze_result_t got = call_append(op, call);
-        if (got != result)
+        /* A call with nothing to do needs no kernel. */
+        if (got != result && !(call->layout && got == ZE_RESULT_SUCCESS))
             fail_msg("%s gave 0x%x: %s", op->name, got, zefill_last_error());
+    }
+}
+
+/* With constants, and then with each distribution that the layout's type has. */
+static void append_table_on(call_t call, const zefill_layout_t *layout, ze_result_t result)
+{
+    static const zefill_random_t randoms[] = {
+        {.distribution = ZEFILL_DEFAULT},
+        {.distribution = ZEFILL_BITS},
+        {.distribution = ZEFILL_FINITE},
+        {.distribution = ZEFILL_INTEGERS, .max = 5},
+        {.distribution = ZEFILL_BERNOULLI, .probability = 0.25},
+        {.distribution = ZEFILL_UNIFORM, .high = 2},
+        {.distribution = ZEFILL_UNIFORM_FLOOR, .high = 2},
+        {.distribution = ZEFILL_NORMAL, .stddev = 1},
+        {.distribution = ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .low = -2, .high = 2},
+        {.distribution = ZEFILL_EXPONENTIAL, .mean = 1},
+    };
+    call.layout = layout;
+    append_table(&call, result);
+    for (call.random = randoms; call.random < randoms + COUNT_OF(randoms); call.random++) {
+        uint64_t element;
+        if (zefill_fill_random_host(&element, layout->dtype, 1, call.random) == ZE_RESULT_SUCCESS)
+            append_table(&call, result);
     }
 }
 
@@ -18,38 +47,36 @@ void append_every_operation(zefill_handle_t zefill, ze_command_list_handle_t lis
                             ze_result_t result)
 {
     static const struct {
-        zefill_dtype_t dtype;
         int64_t dims[4];
         const char *tag;
-    } tensors[] = {
-        {ZEFILL_F16, {2, 9, 112, 112}, "nChw16c"},
-        {ZEFILL_BF16, {2, 3, 5, 33}, "abcD16d"},
-        {ZEFILL_F32, {3, 16, 56, 56}, "Abcd4a"},
-        {ZEFILL_F64, {3, 3, 3, 3}, "aBcd8b"},
-        {ZEFILL_S8, {50, 40, 28, 28}, "ABcd32a32b"},
-        {ZEFILL_U8, {2, 3, 5, 33}, "abcD16d"},
-        /* Rows that start inside a byte, and more pieces of padding than one launch holds. */
-        {ZEFILL_U4, {3, 3, 3, 3}, "abcD5d"},
-        {ZEFILL_U4, {3, 3, 3, 3}, "ABCD2a2b2c2d2a2b2c2d2a2b2c2d"},
+    } shapes[] = {
+        {{2, 9, 56, 56}, "nChw16c"},
+        {{2, 3, 5, 33}, "abcD16d"},
+        {{3, 16, 56, 56}, "Abcd4a"},
+        {{50, 40, 7, 7}, "ABcd32a32b"},
+        {{2, 32, 16, 16}, "nhwc"},
+        /* Rows that start inside a byte, and many pieces of padding. */
+        {{3, 3, 3, 3}, "abcD5d"},
+        {{3, 3, 3, 3}, "ABCD2a2b2c2d2a2b2c2d2a2b2c2d"},
     };
-    static const zefill_random_t of_floats[] = {
-        {.distribution = ZEFILL_UNIFORM, .high = 1},
-        {.distribution = ZEFILL_NORMAL, .stddev = 1},
-    };
-    call_t call = {zefill, list, ptr, .words = (call_words_t *)(void *)(ptr + OPERATION_BYTES) - 1};
+    static const zefill_dtype_t dtypes[] = {ZEFILL_F64, ZEFILL_F32, ZEFILL_F16, ZEFILL_BF16,
+                                            ZEFILL_S32, ZEFILL_S8,  ZEFILL_U4};
+    /* A seeded layout may reach below its pointer. */
+    call_t call = {.zefill = zefill,
+                   .list = list,
+                   .ptr = ptr + OPERATION_BYTES / 4,
+                   .words = (call_words_t *)(void *)ptr};
     append_table(&call, result);
-    for (size_t i = 0; i < COUNT_OF(tensors); i++) {
+    for (size_t i = 0; i < COUNT_OF(shapes) * COUNT_OF(dtypes); i++) {
+        size_t shape = i / COUNT_OF(dtypes);
         zefill_layout_t layout;
-        ASSERT_OK(
-            zefill_layout_from_tag(&layout, tensors[i].dtype, 4, tensors[i].dims, tensors[i].tag));
-        call.layout = &layout;
-        call.random = NULL;
-        append_table(&call, result);
-        call.random = &(zefill_random_t){.distribution = ZEFILL_BITS};
-        append_table(&call, result);
-        for (size_t r = 0; r < COUNT_OF(of_floats) && layout.dtype <= ZEFILL_BF16; r++) {
-            call.random = &of_floats[r];
-            append_table(&call, result);
-        }
+        ASSERT_OK(zefill_layout_from_tag(&layout, dtypes[i % COUNT_OF(dtypes)], 4,
+                                         shapes[shape].dims, shapes[shape].tag));
+        append_table_on(call, &layout, result);
+    }
+    prng_t prng = {1};
+    for (call.seed = 0; call.seed < SEEDED_LAYOUTS; call.seed++) {
+        zefill_layout_t layout = any_layout(&prng, SEEDED_MAX_ELEMENTS);
+        append_table_on(call, &layout, result);
     }
 }

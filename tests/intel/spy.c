@@ -25,8 +25,6 @@ ze_result_t zeModuleCreate(ze_context_handle_t context, ze_device_handle_t devic
     ze_module_desc_t passed = *desc;
     bool native = desc->format == ZE_MODULE_FORMAT_NATIVE;
     ++*(native ? &spy.natives_offered : &spy.compilations);
-    if (native && spy.see_native)
-        spy.see_native(desc->pInputModule, desc->inputSize);
     if (native && spy.truncate_natives)
         passed.inputSize = TRUNCATED_BYTES;
     return REAL(zeModuleCreate)(context, device, &passed, module, log);

@@ -7,7 +7,6 @@
 typedef struct {
     int natives_offered, compilations, launches;
     char launched[16384]; /* " name " for each kernel whose launch the driver took */
-    void (*see_native)(const uint8_t *code, size_t bytes);
 
     bool truncate_natives; /* the driver gets the first bytes of a native binary alone */
     uint32_t driver_version_change;

@@ -1,14 +1,23 @@
 /* The start-up cache under Intel's driver. This program's library embeds no native binary, and
  * other processes export the blobs that it reads. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
-#include "capture.h"
+#include "driver.h"
 #include "spy.h"
 
 /* Places in the format that docs/modes.md gives. */
-enum { VERSION_AT = 8, BUILD_AT = 32, HEADER_BYTES = 40, MODULE_BYTES = 24, CHECKSUM_BYTES = 8 };
+enum {
+    VERSION_AT = 8,
+    DEVICE_AT = 16,
+    DRIVER_AT = 28,
+    BUILD_AT = 32,
+    HEADER_BYTES = 40,
+    MODULE_BYTES = 24,
+    CHECKSUM_BYTES = 8
+};
 
 typedef struct {
     const model_t *model;
@@ -35,7 +44,7 @@ static void use(zefill_handle_t zefill)
 static void compile_and_export(const void *argument)
 {
     blob_t *blob = *(blob_t *const *)argument;
-    capture_open(blob->model);
+    driver_open(blob->model);
     zefill_handle_t zefill = open_with((zefill_options_t){0});
     use(zefill);
     assert_int_equal(spy.compilations, 3);
@@ -145,17 +154,45 @@ static void a_damaged_blob_is_never_run(void **state)
     }
 }
 
+/* Release 0.1 exported this file under driver 22.43 as an Arc A770. It holds one launch mode. */
+static void a_blob_of_release_0_1_is_ignored(void **state)
+{
+    static blob_t old;
+    FILE *file = fopen(BLOB_OF_0_1, "rb");
+    assert_non_null(file);
+    old.bytes = fread(old.data, 1, sizeof old.data, file);
+    fclose(file);
+
+    /* Where the device and the driver are the blob's, only the release differs. */
+    bool is_same_device =
+        memcmp(old.data + DEVICE_AT, own->data + DEVICE_AT, DRIVER_AT - DEVICE_AT) == 0;
+    uint32_t old_driver, own_driver;
+    memcpy(&old_driver, old.data + DRIVER_AT, sizeof old_driver);
+    memcpy(&own_driver, own->data + DRIVER_AT, sizeof own_driver);
+    spy.driver_version_change = old_driver - own_driver;
+    zefill_device_info_t info;
+    zefill_handle_t zefill = open_cached(&old, old.bytes, &info);
+    assert_false(info.cache_used);
+    ASSERT_CONTAINS(info.cache_reason, is_same_device ? "another build" : "another device");
+    use(zefill);
+    assert_int_equal(spy.natives_offered, 0);
+    ASSERT_OK(zefill_get_device_info(zefill, &info));
+    assert_true(info.cache_outdated);
+    zefill_close(zefill);
+}
+
 int main(int argc, char **argv)
 {
     own = export_in_child(argv[1]);
     foreign = export_in_child(argv[2]);
-    capture_open(own->model);
+    driver_open(own->model);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_second_start_compiles_nothing, spy_reset),
         cmocka_unit_test_setup(a_blob_of_another_device_gives_way_to_spirv, spy_reset),
         cmocka_unit_test_setup(a_blob_of_another_driver_is_never_run, spy_reset),
         cmocka_unit_test_setup(a_blob_of_another_build_is_never_run, spy_reset),
         cmocka_unit_test_setup(a_damaged_blob_is_never_run, spy_reset),
+        cmocka_unit_test_setup(a_blob_of_release_0_1_is_ignored, spy_reset),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     gpu_close();

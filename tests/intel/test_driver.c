@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "capture.h"
-#include "plan/launch.h"
+#include "driver.h"
 #include "operations.h"
+#include "plan/launch.h"
 #include "prng.h"
 #include "spy.h"
 
@@ -12,32 +12,36 @@ static const model_t *model;
 static ze_command_list_handle_t list;
 static uint8_t *ptr;
 
-/* A handle must outlive what it recorded. */
+/* A handle must outlive what it recorded. Over the mock, the list is also submitted. */
 static void finish(zefill_handle_t zefill)
 {
     ASSERT_OK(zeCommandListClose(list));
+    if (driver_is_current())
+        list_execute(list);
     ASSERT_OK(zeCommandListReset(list));
     zefill_close(zefill);
 }
 
 static void the_query_describes_the_device(void **state)
 {
-    assert_int_equal(gpu.info.simd_widths, model->simd_widths);
-    assert_int_equal(gpu.info.max_registers, model->max_registers);
-    assert_int_equal(gpu.info.dpas_width, model->dpas_width);
+    assert_int_equal(gpu.info.simd_widths, model->modes->simd_widths);
+    assert_int_equal(gpu.info.max_registers, model->modes->max_registers);
+    assert_int_equal(gpu.info.dpas_width, model->modes->dpas_width);
     assert_int_equal(gpu.info.stores, ZEFILL_STORES_BLOCK);
+    if (driver_is_current())
+        assert_int_equal(gpu.info.compute_units, model->cores_per_tile);
     assert_true(gpu.info.compute_units > 0);
 }
 
 static void append_mode(zefill_handle_t zefill, zefill_mode_t mode)
 {
     uint32_t registers = mode.registers ? mode.registers : 128;
-    uint32_t dpas_width = mode.dpas ? model->dpas_width : 0;
+    uint32_t dpas_width = mode.dpas ? model->modes->dpas_width : 0;
     uint32_t width = mode.simd_width ? mode.simd_width : dpas_width ? dpas_width : 16;
-    const char *lack = mode.dpas && !dpas_width           ? "no matrix engine"
-                       : registers > model->max_registers ? "128 at most"
-                       : !(width & model->simd_widths)    ? "no sub-groups of"
-                                                          : NULL;
+    const char *lack = mode.dpas && !dpas_width                  ? "no matrix engine"
+                       : registers > model->modes->max_registers ? "128 at most"
+                       : !(width & model->modes->simd_widths)    ? "no sub-groups of"
+                                                                 : NULL;
     int launches = spy.launches;
     for (size_t bytes = 0; bytes <= 1000; bytes += 1000) {
         ze_result_t result = zefill_zero_out_mode(zefill, list, ptr, bytes, &mode, NO_EVENTS);
@@ -132,11 +136,35 @@ static void a_range_past_its_allocation_is_refused(void **state)
         gpu_free(allocations[i]);
 }
 
+static void a_counter_needs_memory_with_atomics(void **state)
+{
+    zefill_handle_t zefill = open_with((zefill_options_t){0});
+    zefill_layout_t layout;
+    ASSERT_OK(zefill_layout_from_tag(&layout, ZEFILL_F32, 2, (int64_t[]){3, 3}, "aB8b"));
+    for (gpu.memory = ZE_MEMORY_TYPE_HOST; gpu.memory <= ZE_MEMORY_TYPE_SHARED; gpu.memory++) {
+        uint64_t *count = gpu_alloc(sizeof *count);
+        ze_result_t result =
+            zefill_count_dirty_padding(zefill, list, ptr, &layout, count, NO_EVENTS);
+        if (gpu.memory == ZE_MEMORY_TYPE_HOST && model->lacks_host_atomics) {
+            assert_int_equal(result, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
+            ASSERT_CONTAINS(zefill_last_error(), "zeMemAllocDevice");
+        } else {
+            ASSERT_OK(result);
+        }
+        ASSERT_OK(zeCommandListReset(list));
+        gpu_free(count);
+    }
+    gpu.memory = ZE_MEMORY_TYPE_DEVICE;
+    assert_int_equal(spy.launches, model->lacks_host_atomics ? 2 : 3);
+    zefill_close(zefill);
+}
+
 static void a_binary_that_does_not_load_gives_way_to_spirv(void **state)
 {
-    /* Where the build has no binary for this device, the driver refuses it whole. */
+    /* The old driver tells no IP version, so it is also offered the binaries of other GPUs. */
     spy.truncate_natives = model_has_native(model);
-    const char *why = *NATIVE_VERSIONS ? "refused the embedded native binary" : "embeds no native";
+    bool is_offered = driver_is_current() ? model_has_native(model) : *NATIVE_VERSIONS != '\0';
+    const char *why = is_offered ? "refused the embedded native binary" : "embeds no native";
 
     zefill_handle_t zefill = open_with((zefill_options_t){.never_compile = 1});
     assert_int_equal(zefill_zero_out(zefill, list, ptr, 1000, NO_EVENTS),
@@ -170,12 +198,13 @@ static void zero_execution_units_give_the_drivers_error(void **state)
 int main(int argc, char **argv)
 {
     model = model_named(argv[1]);
-    capture_open(model);
+    driver_open(model);
     list = list_new();
     ptr = gpu_alloc(OPERATION_BYTES);
     const struct CMUnitTest query[] = {cmocka_unit_test(the_query_describes_the_device)};
     const struct CMUnitTest any_build[] = {
         cmocka_unit_test_setup(a_range_past_its_allocation_is_refused, spy_reset),
+        cmocka_unit_test_setup(a_counter_needs_memory_with_atomics, spy_reset),
         cmocka_unit_test_setup(a_binary_that_does_not_load_gives_way_to_spirv, spy_reset),
     };
     const struct CMUnitTest native[] = {

@@ -1,4 +1,4 @@
-#include "capture.h"
+#include "driver.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,29 +6,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "prng.h"
-
-static const model_t models[] = {
-    {"tiger-lake", "tgllp", "1x6x16", "12.0", 0x9a49, 8 | 16 | 32, 128, 0},
-    {"alder-lake", "adlp", "1x6x16", "12.3", 0x46a6, 8 | 16 | 32, 128, 0},
-    {"dg1", "dg1", "1x6x16", "12.10", 0x4905, 8 | 16 | 32, 128, 0},
-    {"arc-a770", "dg2", "8x4x16", "12.55", 0x56a0, 8 | 16 | 32, 256, 8},
-    {"arc-a380", "dg2", "2x4x16", "12.56", 0x56a5, 8 | 16 | 32, 256, 8},
-    {"pvc", "pvc", "8x8x8", "12.60", 0x0bd5, 16 | 32, 256, 16},
-    /* Older than Xe, so that no build has a binary for it. */
-    {"ice-lake", "icllp", "1x8x8", "11.0", 0x8a52, 8 | 16 | 32, 128, 0},
-};
-
-const model_t *model_named(const char *name)
+bool driver_is_current(void)
 {
-    for (size_t i = 0; i < COUNT_OF(models); i++)
-        if (name && strcmp(name, models[i].name) == 0)
-            return &models[i];
-    fputs("name one of these GPUs:", stderr);
-    for (size_t i = 0; i < COUNT_OF(models); i++)
-        fprintf(stderr, " %s", models[i].name);
-    fputs("\n", stderr);
-    exit(EXIT_FAILURE);
+    return getenv("ZEFILL_MOCK_GPU");
 }
 
 bool model_has_native(const model_t *model)
@@ -66,7 +46,15 @@ static void probe(const void *argument)
         _exit(EXIT_SKIP);
 }
 
-void capture_open(const model_t *model)
+static void require_mode(const model_t *model, bool has_it)
+{
+    if (has_it)
+        return;
+    fprintf(stderr, "models.c does not describe %s for this driver\n", model->name);
+    exit(EXIT_FAILURE);
+}
+
+static void start_capture_mode(const model_t *model)
 {
     char device_id[16];
     snprintf(device_id, sizeof device_id, "0x%04x", model->device_id);
@@ -74,8 +62,8 @@ void capture_open(const model_t *model)
     setenv("NEOReadDebugKeys", "1", 1);
     setenv("SetCommandStreamReceiver", "1", 1);
     setenv("AUBDumpCaptureFileName", "/dev/null", 1);
-    setenv("ProductFamilyOverride", model->family, 1);
-    setenv("HardwareInfoOverride", model->topology, 1);
+    setenv("ProductFamilyOverride", model->capture_family, 1);
+    setenv("HardwareInfoOverride", model->capture_topology, 1);
     setenv("ForceDeviceId", device_id, 1);
     /* The sanitizers refuse the way in which the driver would load its compiler. */
     setenv("DisableDeepBind", "1", 1);
@@ -85,7 +73,17 @@ void capture_open(const model_t *model)
         printf("Intel's Level Zero driver is absent, or cannot pose as %s\n", model->name);
         exit(EXIT_SKIP);
     }
+}
+
+void driver_open(const model_t *model)
+{
+    require_mode(model, driver_is_current() ? model->tiles > 0 : model->capture_family != NULL);
+    if (driver_is_current())
+        setenv("ZEFILL_MOCK_GPU", model->name, 1);
+    else
+        start_capture_mode(model);
     assert_true(gpu_open(true, NULL));
+    assert_int_equal(gpu.properties.deviceId, model->device_id);
     zefill_close(gpu.zefill);
     gpu.zefill = NULL;
 }
