@@ -48,11 +48,22 @@ static const struct generation xe3 = {
     .local_bytes = 128 << 10,
 };
 
+static const struct generation xe3p = {
+    .iga_platform = "3pxpc",
+    .has_global_payload = true,
+    .dialect = {.register_bytes = 64, .has_macl = true},
+    .eus_per_core = 8,
+    .threads_per_eu = 8,
+    .max_group_size = 1024,
+    .local_bytes = 128 << 10,
+};
+
 #define ARC .generation = &xe_hpg, .is_discrete = true, .has_dpas = true, .lacks_host_atomics = true
 #define PVC .generation = &xe_hpc, .is_discrete = true, .has_fp64 = true, .lacks_host_atomics = true
 #define MTL .generation = &xe_hpg, .has_fp64 = true
 #define XE2 .generation = &xe2, .has_dpas = true, .has_fp64 = true
 #define XE3 .generation = &xe3, .has_dpas = true, .has_fp64 = true
+#define XE3P .generation = &xe3p, .has_dpas = true, .has_fp64 = true
 
 /* Those with a PCI id have the properties that Intel's driver 26.27 reports for that id, and PVC
  * is one of its two tiles. The others are there to run their binaries. */
@@ -77,8 +88,10 @@ static const struct gpu gpus[] = {
     {"ptl", "Panther Lake-H", "30.0.4", XE3, .pci_id = 0xb080, .cores = 12},
     {"ptl-u", "Panther Lake-U", "30.1.0", XE3, .cores = 4},
     {"wcl", "Wildcat Lake", "30.3.1", XE3, .cores = 2},
-    {"nvl-s", "Nova Lake-S", "30.4.4", XE3, .cores = 2},
-    {"nvl-u", "Nova Lake-U", "30.5.4", XE3, .cores = 4},
+    {"nvl-hx", "Nova Lake-HX", "30.4.4", XE3, .cores = 2},
+    {"nvl-h", "Nova Lake-H", "30.5.4", XE3, .cores = 4},
+    {"nvl-p", "Nova Lake-P", "35.10.4", XE3P, .cores = 8},
+    {"cri", "Crescent Island", "35.11.0", XE3P, .cores = 32, .is_discrete = true},
 };
 
 const struct gpu *gpu_find(const char *name)

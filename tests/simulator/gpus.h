@@ -11,6 +11,7 @@ struct generation {
     uint32_t eus_per_core, threads_per_eu;
     uint32_t max_group_size, local_bytes;
     bool preloads_arguments; /* into registers; later kernels load all but the first few bytes */
+    bool has_global_payload; /* which kernels read as they read any memory */
 };
 
 struct gpu {

@@ -16,6 +16,7 @@ enum item_kind {
     ITEM_GROUP_COUNT,
     ITEM_GLOBAL_SIZE,
     ITEM_CONSTANTS,
+    ITEM_PAYLOAD,
     ITEM_LOCAL_IDS
 };
 

@@ -19,7 +19,7 @@ enum {
 /* One launch runs at a time, so they all use the same storage. */
 static struct thread threads[MAX_THREADS];
 static struct group group;
-static struct window resident[MAX_PARAMETERS + 1];
+static struct window resident[MAX_PARAMETERS + 2];
 static uint8_t arguments[MAX_ARGUMENT_BYTES], local_memory[MAX_LOCAL_BYTES];
 static uint8_t payload[MAX_ARGUMENT_BYTES + MAX_THREADS * MAX_ID_BYTES + PAYLOAD_SLACK_BYTES];
 
@@ -82,6 +82,8 @@ static void write_arguments(ze_context_handle_t context, const struct launch *la
                        : item->kind == ITEM_GLOBAL_SIZE ? size * count
                                                         : 0;
         }
+        if (item->kind == ITEM_PAYLOAD)
+            words[0] = PAYLOAD_ADDRESS;
         if (item->kind == ITEM_CONSTANTS)
             memcpy(words, &kernel->constants.start, sizeof kernel->constants.start);
         if (item->kind == ITEM_POINTER || item->kind == ITEM_VALUE)
@@ -139,12 +141,10 @@ static void start_thread(const struct start *start, uint32_t index, const uint32
     registers->state[2] = registers->active;
     registers->control[0] = 0;
 
-    const uint32_t header[8] = {[0] = PAYLOAD_ADDRESS,
-                                [1] = group_id[0],
-                                [2] = index,
-                                [6] = group_id[1],
-                                [7] = group_id[2]};
-    memcpy(registers->general, header, sizeof header);
+    const uint32_t header[16] = {
+        [14] = PAYLOAD_ADDRESS, [0] = PAYLOAD_ADDRESS, [1] = group_id[0], [2] = index,
+        [6] = group_id[1],      [7] = group_id[2]};
+    memcpy(registers->general, header, group.register_bytes);
     uint8_t *next = registers->general + group.register_bytes;
     if (start->has_ids_in_registers) {
         memcpy(next, payload + start->ids_offset + index * start->id_bytes, start->id_bytes);
@@ -224,6 +224,8 @@ bool backend_launch(ze_context_handle_t context, const struct launch *launch, st
     }
     write_arguments(context, launch, kernel);
     write_payload(&start);
+    if (simulator.gpu->generation->has_global_payload)
+        resident[group.resident_count++] = group.payload;
 
     /* The caller's thread may have any rounding mode, or flush subnormal numbers. */
     fenv_t environment;

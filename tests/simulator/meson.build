@@ -9,7 +9,7 @@ endif
 
 simulator_lib = shared_module('ze_simulator',
   'backend.c', 'code.c', 'counts.c', 'gpus.c', 'launch.c', 'module.c', 'zeinfo.c',
-  'decode/instruction.c', 'decode/message.c', 'decode/operand.c',
+  'decode/cache.c', 'decode/instruction.c', 'decode/message.c', 'decode/operand.c', 'decode/ports.c',
   'execute/dwords.c', 'execute/integer.c', 'execute/lanes.c', 'execute/qwords.c',
   'execute/real.c', 'execute/send.c', 'execute/thread.c',
   c_args: [

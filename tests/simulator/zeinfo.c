@@ -9,12 +9,19 @@ static const struct {
     const char *name;
     enum item_kind kind;
 } item_kinds[] = {
-    {"arg_bypointer", ITEM_POINTER},   {"arg_byvalue", ITEM_VALUE},
-    {"local_size", ITEM_GROUP_SIZE},   {"enqueued_local_size", ITEM_GROUP_SIZE},
-    {"group_count", ITEM_GROUP_COUNT}, {"global_size", ITEM_GLOBAL_SIZE},
-    {"const_base", ITEM_CONSTANTS},    {"local_id", ITEM_LOCAL_IDS},
-    {"global_id_offset", ITEM_ZERO},   {"private_base_stateless", ITEM_ZERO},
+    {"arg_bypointer", ITEM_POINTER},
+    {"arg_byvalue", ITEM_VALUE},
+    {"local_size", ITEM_GROUP_SIZE},
+    {"enqueued_local_size", ITEM_GROUP_SIZE},
+    {"group_count", ITEM_GROUP_COUNT},
+    {"global_size", ITEM_GLOBAL_SIZE},
+    {"const_base", ITEM_CONSTANTS},
+    {"local_id", ITEM_LOCAL_IDS},
+    {"global_id_offset", ITEM_ZERO},
+    {"private_base_stateless", ITEM_ZERO},
     {"buffer_offset", ITEM_ZERO},
+    {"scratch_pointer", ITEM_ZERO},
+    {"indirect_data_pointer", ITEM_PAYLOAD},
 };
 
 static bool add_item(struct kernel *kernel, const char *type)

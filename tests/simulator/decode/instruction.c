@@ -118,6 +118,7 @@ static void resolve_accumulator(struct instruction *out, const struct dialect *d
             (int16_t)(accumulator + out->destination.offset % (int)dialect->register_bytes);
     }
     bool starts_product = out->opcode == OP_MUL && out->destination.offset == accumulator &&
+                          (out->destination.stride == 1 || out->lanes == 1) &&
                           (out->destination.type == D || out->destination.type == UD);
     out->writes_accumulator = starts_product || out->opcode == OP_MACH || out->opcode == OP_ADDC ||
                               out->opcode == OP_SUBB;
@@ -159,7 +160,7 @@ static bool take_instruction(struct instruction *out, const char *text,
     take_condition(out, &text);
     out->flag_shift += out->first_lane;
 
-    if (out->opcode == OP_SEND)
+    if (out->opcode == OP_SEND || out->opcode == OP_SENDG)
         return decode_message(out, suffix, text, dialect);
     if (is_flow(out->opcode)) {
         out->jump_bytes[0] = (int32_t)take_number(&text);

@@ -289,7 +289,8 @@ INLINE void execute(struct thread *thread, const struct instruction *in, enum op
     X(MOV)                                                                                         \
     X(NOT)                                                                                         \
     X(AND)                                                                                         \
-    X(OR) X(XOR) X(BFN) X(ADD) X(ADD3) X(ADDC) X(SUBB) X(MUL) X(MAD) X(MACL) X(MACH) X(SHL) X(SHR) \
+    X(OR)                                                                                          \
+    X(XOR) X(BFN) X(ADD) X(ADD3) X(ADDC) X(SUBB) X(MUL) X(MAD) X(MACL) X(MACH) X(SHL) X(SHR)       \
         X(ASR) X(ROL) X(CMP) X(SEL)
 
 #define EXECUTOR(name, parts)                                                                      \

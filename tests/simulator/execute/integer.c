@@ -258,6 +258,25 @@ void execute_integer(struct thread *thread, const struct instruction *in)
         write_flag(thread, in, enabled, bits);
 }
 
+/* The products' low words go to the destination, and their high words to the next registers. */
+void execute_mullh(struct thread *thread, const struct instruction *in)
+{
+    uint64_t products[MAX_LANES];
+    for (uint32_t lane = 0; lane < in->lanes; lane++)
+        products[lane] = read_lane(thread, in, &in->sources[0], lane) *
+                         read_lane(thread, in, &in->sources[1], lane);
+    uint32_t register_bytes = thread->group->register_bytes;
+    uint32_t run_bytes = (in->lanes * in->destination.step_bytes + register_bytes - 1) /
+                         register_bytes * register_bytes;
+    for (uint32_t left = enabled_lanes(thread, in); left;) {
+        uint32_t lane = next_lane(&left), high = (uint32_t)(products[lane] >> 32);
+        write_lane(thread, in, lane, products[lane]);
+        memcpy(register_at(thread, in->destination.offset +
+                                       (ptrdiff_t)(run_bytes + lane * in->destination.step_bytes)),
+               &high, sizeof high);
+    }
+}
+
 /* Adds A[rows x 32] B[32 x lanes] to the first source. B is the second, and A the third. */
 void execute_dpas(struct thread *thread, const struct instruction *in)
 {

@@ -12,6 +12,7 @@
 void execute_integer(struct thread *thread, const struct instruction *in);
 void execute_one_integer(struct thread *thread, const struct instruction *in);
 void execute_real(struct thread *thread, const struct instruction *in);
+void execute_mullh(struct thread *thread, const struct instruction *in);
 void execute_dpas(struct thread *thread, const struct instruction *in);
 void execute_send(struct thread *thread, const struct instruction *in);
 

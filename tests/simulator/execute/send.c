@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { LINE_BYTES = 64, LOCAL_TAG = 0x10000000, MAX_GATHERED_REGISTERS = 16 };
+enum { LINE_BYTES = 64, LOCAL_TAG = 0x10000000 };
 
 static const char *const space_names[] = {
     [GLOBAL] = "the allocations that the kernel was given",
@@ -33,18 +33,18 @@ static void locate(struct thread *thread, const struct instruction *in, const ui
 {
     const struct message message = *in->message;
     uint64_t bytes = (uint64_t)message.elements * message.element_bytes;
+    uint64_t base = 0;
+    if (message.has_base)
+        memcpy(&base, &thread->registers.scalar[message.base], sizeof base);
+    base += (uint64_t)(int64_t)message.address_offset;
     struct window window = {0};
     while (lanes) {
         size_t lane = next_lane(&lanes);
-        uint64_t address;
-        if (message.address_bytes == 8) {
-            memcpy(&address, addresses + lane * 8, 8);
-            address += (uint64_t)(int64_t)message.address_offset;
-        } else {
-            uint32_t low = 0;
-            copy_element(&low, addresses + lane * message.address_bytes, message.address_bytes);
-            address = (uint32_t)(low * message.address_scale + (uint32_t)message.address_offset);
-        }
+        uint64_t index = 0;
+        copy_element(&index, addresses + lane * message.address_bytes, message.address_bytes);
+        index = message.has_signed_indices ? (uint64_t)(int32_t)index : index;
+        uint64_t address = base + index * message.address_scale;
+        address = message.space == GLOBAL ? address : (uint32_t)address;
         if (!holds(window, address, bytes)) {
             window = find_window(thread->group, message.space, address);
             if (!holds(window, address, bytes))

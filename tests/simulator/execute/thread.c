@@ -47,6 +47,8 @@ static execute_t find_executor(const struct instruction *in)
         return execute_nothing;
     if (in->opcode == OP_UNKNOWN || !in->source_count)
         return NULL;
+    if (in->opcode == OP_MULLH)
+        return execute_mullh;
     if (in->opcode == OP_DPAS)
         return execute_dpas;
     if (in->destination.offset == offsetof(struct registers, control))
