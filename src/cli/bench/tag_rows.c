@@ -30,7 +30,7 @@ static zefill_layout_t sample_layout(const rows_t *rows, size_t tag)
     zefill_random_t stream = {.distribution = ZEFILL_BITS, .seed = rows->seed, .subsequence = tag};
     zefill_dtype_t dtype = dtypes[next_word(&stream) % COUNT_OF(dtypes)];
     uint32_t ndims = (uint32_t)strcspn(tags[tag], "0123456789");
-    int64_t dims[ZEFILL_MAX_DIMS];
+    int64_t dims[ZEFILL_MAX_DIMS] = {0};
     for (uint32_t d = 0; d < ndims; d++)
         dims[d] = 1 + next_word(&stream) % 3;
     zefill_layout_t layout;
