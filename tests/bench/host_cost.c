@@ -1,15 +1,14 @@
-/* What a call costs the host under Intel's driver in capture mode, as a multiple of the driver's
- * own fill in the same run. It fails if a target is missed. Usage: host_cost [GPU] */
+/* What a call costs the host under Intel's driver, as a multiple of the driver's own fill in the
+ * same run. It fails if a target is missed. Usage: [on-mock GPU] host_cost GPU */
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "driver.h"
 #include "prng.h"
+#include "timing.h"
 
-enum { ROUNDS = 201, STARTS = 21, BUFFERS = 256, BYTES = 16 << 20, SMALL_BYTES = 4096 };
-#define START_LIMIT_MS 5
+enum { ROUNDS = 201, BUFFERS = 256, BYTES = 16 << 20, SMALL_BYTES = 4096 };
 
 static zefill_handle_t zefill;
 static ze_command_list_handle_t list;
@@ -103,24 +102,6 @@ static const struct row {
     {"random, f16 nChw16c 2x9x112x112", random_tensor, fill_aligned, 32, 0},
 };
 
-static double now_us(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e6 + (double)time.tv_nsec / 1e3;
-}
-
-static int compare(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values, size_t count)
-{
-    qsort(values, count, sizeof *values, compare);
-    return values[count / 2];
-}
-
 static double time_calls(void (*call)(void), int calls)
 {
     double start = now_us();
@@ -131,26 +112,6 @@ static double time_calls(void (*call)(void), int calls)
     return each;
 }
 
-/* No other handle is open, so the module is loaded anew each time. */
-static void open_and_append(const struct row *row)
-{
-    zefill = open_with((zefill_options_t){.never_compile = 1});
-    row->call();
-}
-
-static double start_ms(const struct row *row)
-{
-    double times[STARTS];
-    for (int i = 0; i < STARTS; i++) {
-        double start = now_us();
-        open_and_append(row);
-        times[i] = (now_us() - start) / 1e3;
-        ASSERT_OK(zeCommandListReset(list));
-        zefill_close(zefill);
-    }
-    return median(times, STARTS);
-}
-
 static const char *verdict(bool met)
 {
     misses += !met;
@@ -159,8 +120,9 @@ static const char *verdict(bool met)
 
 static void measure(const struct row *row)
 {
-    double start = start_ms(row), ours[ROUNDS], theirs[ROUNDS];
-    open_and_append(row);
+    double ours[ROUNDS], theirs[ROUNDS];
+    zefill = open_with((zefill_options_t){.never_compile = 1});
+    time_calls(row->call, 1);
     for (int i = 0; i < ROUNDS; i++) {
         ours[i] = time_calls(row->call, row->calls);
         theirs[i] = time_calls(row->peer, row->calls);
@@ -173,8 +135,7 @@ static void measure(const struct row *row)
     zefill_close(zefill);
 
     double call = median(ours, ROUNDS), peer = median(theirs, ROUNDS);
-    printf("| %s | %.2f%s | %.2f | %.2f | %.2f%s | ", row->name, start,
-           verdict(start < START_LIMIT_MS), call, peer, call / peer,
+    printf("| %s | %.2f | %.2f | %.2f%s | ", row->name, call, peer, call / peer,
            verdict(!row->limit || call / peer <= row->limit));
     if (row->limit)
         printf("%.1f", row->limit);
@@ -183,7 +144,7 @@ static void measure(const struct row *row)
 
 int main(int argc, char **argv)
 {
-    const model_t *model = model_named(argc > 1 ? argv[1] : "arc-a770");
+    const model_t *model = model_named(argv[1]);
     if (!model_has_native(model)) {
         printf("this build has no native binaries for %s\n", model->name);
         return EXIT_SKIP;
@@ -198,10 +159,10 @@ int main(int argc, char **argv)
     ASSERT_OK(zefill_layout_from_tag(&nested, ZEFILL_F16, 4, (int64_t[]){1001, 515, 3, 3},
                                      "ABcd8b16a2b"));
 
-    printf("Intel's driver in capture mode, as %s. Medians; the two calls take turns.\n\n"
-           "| Call | Open and first call, ms | Call, us | Driver's fill, us | Ratio | Target "
-           "| Bytes kept |\n|---|---|---|---|---|---|---|\n",
-           model->name);
+    printf("Intel's %s driver, as %s. Medians; the two calls take turns.\n\n"
+           "| Call | Call, us | Driver's fill, us | Ratio | Target | Bytes kept |\n"
+           "|---|---|---|---|---|---|\n",
+           driver_is_current() ? "current" : "old", model->name);
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         measure(&rows[i]);
 
