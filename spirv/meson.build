@@ -44,11 +44,12 @@ foreach line : listing.stdout().split()
   first_names += fields[1]
 endforeach
 
-embedded_sources = [custom_target('embedded', input: kernel_manifest,
+embedded_target = custom_target('embedded', input: kernel_manifest,
   output: ['embedded.c', 'embedded.bin'],
   command: [kernel_script, 'embed', '--store', kernel_store, target_args, '--output', '@OUTPUT0@'],
   depend_files: kernel_script_files,
-)[0]]
+)
+embedded_sources = [embedded_target[0]]
 
 if features['tests'].allowed()
   test('spirv-is-current', python, args: ['-B', kernel_script[2], 'check'], suite: 'unit')

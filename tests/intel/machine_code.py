@@ -1,112 +1,139 @@
-"""Checks the native binaries that the library embeds, and prints what their hot loops cost.
+"""Checks the native binaries of a store, such as spirv/, without running them.
 
-Every device's kernels are checked by their .ze_info. Those of every Gen12LP, Arc A-series and PVC
-device are also disassembled."""
+Each kernel is checked by its .ze_info. With --ocloc, each distinct kernel is also disassembled."""
 
 import argparse
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import isa
 import zebin
+from modules import LAST_OF_OLD_DRIVER, Module, numbers, read_modules
+from ocloc import run
+from store import Store
 
-# By the release in the IP version: iga64's name for it, and ours for those in the table.
-PLATFORMS = {f"12.{release}": "12p1" for release in (0, 1, 2, 3, 4, 10)}
-PLATFORMS |= {"12.55": "12p71", "12.56": "12p71", "12.57": "12p71", "12.60": "12p72"}
-REPORTED = {"12.0": "Gen12LP", "12.55": "Arc", "12.60": "PVC"}
-
-MODE = re.compile(r"zero_simd(\d+)_grf(\d+)_dpas(\d+)")
-
-# Kernels that store single elements, or the four 16-bit normal values that one Philox block gives.
-# Every other one must have a loop of wide stores.
-NO_BULK_STORES = re.compile(r"count_.*|.*_scan|random_nibbles|random_normal_b?f16|advance_counter")
-
-LINE_BYTES = 256
+LAST_GEN12LP = (12, 10)
+EXIT_SKIP = 77
 
 
-def info_faults(kernel: zebin.Kernel) -> Iterator[str]:
+def info_faults(module: Module, kernel: zebin.Kernel) -> Iterator[str]:
     if kernel.field("has_4gb_buffers") != "true":
         yield "it has 32-bit addresses"
     if re.search("stateful|bindless|binding_table", kernel.info):
         yield "it asks for a surface"
     if "per_thread_memory_buffers" in kernel.info or kernel.field("has_stack_calls"):
         yield "it spills or has private memory"
-    mode = MODE.fullmatch(kernel.name)
-    wanted = {"has_dpas": "true" if mode and mode[3] != "0" else None}
+    mode = module.mode
+    wanted = {"has_dpas": "true" if mode and mode.dpas_width else None}
     if mode:
-        wanted |= {"simd_size": mode[1], "grf_count": mode[2]}
-    elif kernel.name.endswith("_block"):
+        wanted |= {"simd_size": str(mode.simd_width), "grf_count": str(mode.registers)}
+    elif module.has_block_writes:
         wanted["simd_size"] = "16"
     for key, value in wanted.items():
         if kernel.field(key) != value:
             yield f"{key} is {kernel.field(key)}, not {value}"
 
 
-def bulk_loops(kernel: zebin.Kernel, code: list[isa.Instruction]) -> list[isa.Loop]:
-    """Leaves out the loop in which a flat random kernel stores its ends, and makes no values."""
-    flat_random = re.match("random_(?!tiles)", kernel.name)
-    return [loop for loop in isa.hot_loops(code) if loop.multiplies or not flat_random]
+def old_driver_faults(elf: bytes) -> Iterator[str]:
+    sections = zebin.sections(elf)
+    if ".bss.const" in sections:
+        yield "driver 22.43 refuses its table of zeros; avoid initialisers such as {0}"
+    if b"const_base" in sections[".ze_info"]:
+        yield "driver 22.43 refuses its argument const_base"
 
 
-def code_faults(kernel: zebin.Kernel, code: list[isa.Instruction]) -> Iterator[str]:
-    stateful = [each for each in code if each.accesses_global_memory and not each.is_stateless]
-    if stateful:
-        yield f"{len(stateful)} messages are not stateless, such as: {stateful[0].message}"
+def gen12lp_faults(code: list[isa.Instruction]) -> Iterator[str]:
+    """Two execution units share one instruction pointer. In nested control flow, a thread with no
+    lane on may follow its partner, and execute the instructions that ignore the lanes. A guard is a
+    predicate that stops those."""
+    exposed = [each for each in isa.in_nested_flow(code) if each.ignores_lanes]
+    for each in exposed:
+        if each.writes_memory and not each.is_guarded:
+            yield f"a thread with no lane on could store: {each.text}"
+        if each.opcode == "sel" and each.is_guarded:
+            yield f"a guard does not stop a sel from writing: {each.text}"
+    messages = [each.message for each in code if each.message and "SLM fence" not in each.message]
+    for before, message in pairwise(messages):
+        if message == "end of thread" and "global fence" not in before:
+            yield "it ends without a fence"
+
+
+def code_faults(
+    module: Module, version: str, kernel: zebin.Kernel, code: list[isa.Instruction]
+) -> Iterator[str]:
+    if not any(each.writes_memory for each in code):
+        yield "it stores nothing"
+    for each in code:
+        if each.uses_surface:
+            yield f"a message uses a surface: {each.text}"
     if any(each.opcode.startswith("dpas") for each in code) != bool(kernel.field("has_dpas")):
         yield "its code and has_dpas disagree"
-    loops = bulk_loops(kernel, code)
-    if not loops and not NO_BULK_STORES.fullmatch(kernel.name):
-        yield "no loop stores 16 bytes for each lane"
-    if kernel.name.endswith("_block") and all(loop.block_bytes < LINE_BYTES for loop in loops):
-        yield f"no loop stores {LINE_BYTES} bytes with block writes"
+    if module.has_block_writes and not any(each.is_block_write for each in code):
+        yield "it has no block write"
+    if numbers(version)[:2] <= LAST_GEN12LP:
+        yield from gen12lp_faults(code)
 
 
-def span(counts: Iterable[int]) -> str:
-    return " to ".join(map(str, sorted(set(counts))))
+def disassembly_faults(
+    ocloc: Path, module: Module, version: str, elf: bytes, prefetches: bool
+) -> Iterator[str]:
+    code = isa.disassemble_binary(ocloc, version, elf)
+    for kernel in zebin.kernels(elf):
+        for fault in code_faults(module, version, kernel, code[kernel.name]):
+            yield f"{kernel.name}: {fault}"
+    everything = [each for instructions in code.values() for each in instructions]
+    # A block write ignores the lanes, so a loop of them always needs guards.
+    needs_guards = module.has_block_writes and numbers(version)[:2] <= LAST_GEN12LP
+    if needs_guards and not any(each.is_guarded for each in everything):
+        yield "it has no guard against the fused-EU erratum"
+    # A kernel may call a function that prefetches with arguments that turn that off. So the rule
+    # is for the module. Gen12LP has no such message.
+    sent = any(each.is_prefetch for each in everything)
+    if prefetches and not sent and numbers(version)[:2] > LAST_GEN12LP:
+        yield "its SPIR-V has a prefetch, and its code has none"
 
 
-def rows(kernel: zebin.Kernel, device: str, code: list[isa.Instruction]) -> Iterator[str]:
-    if NO_BULK_STORES.fullmatch(kernel.name):
-        return
-    for loop in bulk_loops(kernel, code):
-        yield (
-            f"| {kernel.name} | {device} | {kernel.field('simd_size')} "
-            f"| {'block' if loop.block_bytes else 'vector'} | {span(loop.per_kib)} "
-            f"| {span(loop.before)} |"
-        )
+def has_prefetch(spirv: bytes) -> bool:
+    return bool(re.search(rb"OpExtInst \S+ \S+ prefetch ", run("spirv-dis", "-", data=spirv)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--iga", help="iga64; without it, only .ze_info is checked")
-    parser.add_argument("binaries", nargs="+", type=Path, help="spirv/*.bin of a build")
+    parser.add_argument("store", type=Path)
+    parser.add_argument("--ocloc", type=Path, help="a current ocloc, as the disassembler")
     args = parser.parse_args()
+    store = Store(args.store)
+    if not store.targets:
+        print("this build has no native binaries")
+        sys.exit(EXIT_SKIP)
 
     faults: list[str] = []
-    table: list[str] = []
-    checked = disassembled = 0
-    for path in args.binaries:
-        for version, elf in zebin.binaries(path).items():
-            release = version.rsplit(".", 1)[0]
-            for kernel in zebin.kernels(elf):
-                found = list(info_faults(kernel))
-                checked += 1
-                if args.iga and release in PLATFORMS:
-                    code = isa.disassemble(args.iga, PLATFORMS[release], kernel.code)
-                    found += code_faults(kernel, code)
-                    table += rows(kernel, REPORTED[release], code) if release in REPORTED else []
-                    disassembled += 1
-                faults += [f"{kernel.name} for {version}: {fault}" for fault in found]
+    binaries, distinct_code, prefetching = 0, set(), []
+    for module in read_modules():
+        prefetches = has_prefetch(store.spirv_path(module.name).read_bytes())
+        prefetching += [module.name] * prefetches
+        for version, archive in store.binaries(module.name).items():
+            elf = zebin.members(archive)[version]
+            kernels = list(zebin.kernels(elf))
+            found = [f"{each.name}: {f}" for each in kernels for f in info_faults(module, each)]
+            found += [] if kernels else ["it holds no kernel"]
+            if numbers(version)[:2] <= LAST_OF_OLD_DRIVER:
+                found += old_driver_faults(elf)
+            code = tuple(each.code for each in kernels)
+            if args.ocloc and code not in distinct_code:
+                distinct_code.add(code)
+                found += disassembly_faults(args.ocloc, module, version, elf, prefetches)
+            binaries += 1
+            faults += [f"{module.name} for {version}: {fault}" for fault in found]
+    faults += [] if prefetching else ["no module has a prefetch, so that check is idle"]
 
-    if table:
-        print("| Kernel | GPU | SIMD | Stores | Instructions per KiB | Before the loop |")
-        print("|---|---|---|---|---|---|")
-        print("\n".join(sorted(table, key=lambda row: row.split()[1])))
-    print(f"{checked} kernels checked, {disassembled} of them disassembled")
-    if faults or not checked:
-        sys.exit("\n".join(faults) or "the binaries hold no kernel")
+    print(f"{binaries} binaries checked; {len(distinct_code)} distinct ones disassembled")
+    print("modules that prefetch:", *prefetching)
+    if faults:
+        sys.exit("\n".join(faults))
 
 
 if __name__ == "__main__":

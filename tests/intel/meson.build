@@ -61,3 +61,16 @@ foreach model : ['tiger-lake', 'arc-a770', 'pvc', 'alder-lake', 'ice-lake']
   test('old driver as ' + model, driver_test, args: model, suite: 'intel', timeout: 300)
 endforeach
 test('old driver, cache', cache_test, args: ['arc-a770', 'arc-a380'], suite: 'intel', timeout: 300)
+
+kernel_env = {
+  'PYTHONPATH': meson.project_source_root() / 'scripts/kernels', 'PYTHONDONTWRITEBYTECODE': '1',
+}
+current_ocloc = intel_tools == '' ? '' : intel_tools / 'wrappers/ocloc'
+machine_code = [files('machine_code.py'), kernel_store]
+test('kernel descriptions', python, args: machine_code, env: kernel_env,
+  depends: embedded_target, suite: 'intel', timeout: 300)
+test('machine code', python, env: kernel_env, depends: embedded_target, suite: 'intel', timeout: 600,
+  args: intel_tools != '' ? [machine_code, '--ocloc', current_ocloc]
+    : ['-c', 'print("the disassembler needs -Dintel_tools"); exit(77)'])
+test('kernel build', python, env: kernel_env, suite: 'intel', timeout: 300,
+  args: [files('test_kernel_build.py'), ocloc.found() ? ocloc.full_path() : '', current_ocloc])

@@ -1,10 +1,12 @@
-"""Reads the native binaries that the library embeds: archives with an ELF file per device."""
+"""Reads the native binaries that the library embeds: archives with an ELF file for each GPU."""
 
 import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+
+# The compiler adds the first to a module with constants, and the build adds the second.
+NEVER_LAUNCHED = ("Intel_Symbol_Table_Void_Program", "relocate_tables")
 
 
 @dataclass(frozen=True)
@@ -18,10 +20,9 @@ class Kernel:
         return found[1] if found else None
 
 
-def binaries(path: Path) -> dict[str, bytes]:
-    """The ELF files by IP version, such as "12.55.8"."""
-    data = path.read_bytes()
-    assert data.startswith(b"!<arch>\n"), f"{path} is no archive"
+def members(data: bytes) -> dict[str, bytes]:
+    """The ELF files of an archive by IP version, such as "12.55.8"."""
+    assert data.startswith(b"!<arch>\n"), "it is no archive"
     found, at = {}, 8
     while at < len(data):
         name, size = data[at : at + 16].decode(), int(data[at + 48 : at + 58])
@@ -44,6 +45,5 @@ def kernels(elf: bytes) -> Iterator[Kernel]:
     entries = next(part for part in listing if part.startswith("  - name:"))
     for entry in re.split(r"^  - name: +", entries, flags=re.MULTILINE)[1:]:
         name = entry.split()[0]
-        # The compiler adds this one to a module with constants. Nothing launches it.
-        if name != "Intel_Symbol_Table_Void_Program":
+        if name not in NEVER_LAUNCHED:
             yield Kernel(name, entry, parts[f".text.{name}"])
