@@ -9,6 +9,9 @@
     X(fill_block, "flat/fill_block.cl", .operations = ZEFILL_OP_ZERO_OUT, .block_writes = true)    \
     X(tensor, "tensor/tensor.cl", .operations = ZEFILL_OP_ZERO_PAD)                                \
     X(random, "random/random.cl", .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)        \
+    X(random_other, "random/random_other.cl",                                                      \
+      .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)                                    \
+    X(random_batch, "random/random_batch.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)               \
     X(random_tensor, "random/random_tensor.cl", .operations = ZEFILL_OP_RANDOM_TENSOR,             \
       .spills_at_simd32 = true)                                                                    \
     MODES(MODE_MODULE, X)

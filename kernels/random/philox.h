@@ -16,8 +16,7 @@ INLINE uint64_t join(uint32_t low, uint32_t high)
 
 INLINE struct words words_of(uint64_t low, uint64_t high)
 {
-    return (struct words){(uint32_t)low, (uint32_t)(low >> 32), (uint32_t)high,
-                          (uint32_t)(high >> 32)};
+    return (struct words){low_half(low), high_half(low), low_half(high), high_half(high)};
 }
 
 INLINE struct words philox(uint64_t seed, uint64_t subsequence, uint32_t low, uint32_t high)
@@ -28,8 +27,8 @@ INLINE struct words philox(uint64_t seed, uint64_t subsequence, uint32_t low, ui
     for (uint32_t i = 0; i < 10; i++) {
         /* One wide product: on Intel GPUs, mul_hi and a low product cost twice as much. */
         uint64_t a = (uint64_t)s.x * 0xD2511F53U, b = (uint64_t)s.z * 0xCD9E8D57U;
-        s = (struct words){(uint32_t)(b >> 32) ^ s.y ^ key0, (uint32_t)b,
-                           (uint32_t)(a >> 32) ^ s.w ^ key1, (uint32_t)a};
+        s = (struct words){high_half(b) ^ s.y ^ key0, low_half(b), high_half(a) ^ s.w ^ key1,
+                           low_half(a)};
         key0 += 0x9E3779B9U;
         key1 += 0xBB67AE85U;
     }

@@ -9,6 +9,7 @@
 
 #ifdef __OPENCL_VERSION__
 #define TABLE static __attribute__((aligned(16))) __constant
+#define IN_TABLE __constant
 
 /* The high half of a product. */
 #define high_u32 mul_hi
@@ -16,12 +17,24 @@
 #define high_s64 mul_hi
 
 #define leading_zeros clz
+#define leading_zeros32 clz
 #define nearest_float convert_float
 #define floor_float convert_float_rtn
 #define fused fma
 #define float_abs fabs
 #define float_min fmin
 #define float_max fmax
+
+/* From Ponte Vecchio on, Intel's compiler would keep the result of a shift in 64-bit registers. */
+INLINE uint low_half(ulong n)
+{
+    return as_uint2(n).x;
+}
+
+INLINE uint high_half(ulong n)
+{
+    return as_uint2(n).y;
+}
 
 INLINE uint float_bits(float x)
 {
@@ -37,8 +50,19 @@ INLINE float float_from(uint bits)
 #include <string.h>
 
 #define TABLE static const
+#define IN_TABLE const
 #define NO_UNROLL
 #define float_abs __builtin_fabsf
+
+INLINE uint32_t low_half(uint64_t n)
+{
+    return (uint32_t)n;
+}
+
+INLINE uint32_t high_half(uint64_t n)
+{
+    return (uint32_t)(n >> 32);
+}
 
 INLINE uint32_t high_u32(uint32_t a, uint32_t b)
 {
@@ -58,6 +82,11 @@ INLINE int64_t high_s64(int64_t a, int64_t b)
 INLINE uint64_t leading_zeros(uint64_t n)
 {
     return n ? (uint64_t)__builtin_clzll(n) : 64;
+}
+
+INLINE uint32_t leading_zeros32(uint32_t n)
+{
+    return (uint32_t)leading_zeros(n) - 32;
 }
 
 INLINE uint32_t float_bits(float x)
@@ -119,5 +148,11 @@ INLINE float fused(float a, float b, float c)
     return nearest_sum((double)a * b, c);
 }
 #endif
+
+/* A compiler may fuse a plain product with a sum that follows. */
+INLINE float rounded_product(float a, float b)
+{
+    return fused(a, b, 0);
+}
 
 #endif

@@ -2,29 +2,11 @@
 #ifndef ZEFILL_KERNELS_RANDOM_CL_H
 #define ZEFILL_KERNELS_RANDOM_CL_H
 
-#include "../tensor/boxes.cl.h"
 #include "convert.h"
 
 INLINE ulong first_index(const struct source *source, __global const ulong *counter)
 {
     return source->offset + (counter ? *counter : 0);
-}
-
-/* Sets fields to the values that the planner has found them to have, so that the compiler knows
- * them too. Such a source keeps all bits, so a direct type of 32 bits is f32, and drops none. */
-INLINE struct source known_source(struct source source, uint method, uint bits, bool is_direct)
-{
-    source.method = method;
-    source.bits = bits;
-    source.keep = ~0U;
-    source.encoding.is_direct = is_direct;
-    if (method != METHOD_BITS)
-        source.log_unit = method == METHOD_UNIFORM16 ? 3 : 2;
-    if (bits == 32)
-        source.encoding.positive = source.encoding.negative = 0;
-    else if (is_direct && method == METHOD_NORMAL32)
-        source.encoding.negative = source.encoding.positive;
-    return source;
 }
 
 /* How many of `count` elements from `from` on are before `end`. */

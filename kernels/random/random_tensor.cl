@@ -1,4 +1,5 @@
 /* Random values in a tensor's data, and zeros in its padding. */
+#include "../tensor/boxes.cl.h"
 #include "../tensor/scan.cl.h"
 #include "random.cl.h"
 #include "tiles.h"
@@ -210,7 +211,7 @@ __kernel void random_tiles_uniform16(__global uchar *ptr, __global const ulong *
                                      struct random_tensor_args args)
 {
     __local struct tile_axis axes[SCAN_AXES];
-    struct source source = known_source(args.source, METHOD_UNIFORM16, 16, false);
+    struct source source = as_uniform_f16(args.source);
     fill_tiles(ptr, counter, axes, &args, &source);
 }
 

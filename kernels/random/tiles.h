@@ -2,6 +2,7 @@
 #ifndef ZEFILL_KERNELS_TILES_H
 #define ZEFILL_KERNELS_TILES_H
 
+#include "../tensor/tensor.h"
 #include "random.h"
 
 /* Logical indices are consecutive along one axis of a tensor, so its rows are cut into units. If
@@ -41,7 +42,7 @@ struct random_tensor_args {
     struct run along, across;
     struct tile_axis axes[SCAN_AXES];
 };
-_Static_assert(sizeof(struct random_tensor_args) == 1600, "the host and the device agree");
+_Static_assert(sizeof(struct random_tensor_args) == 1584, "the host and the device agree");
 
 /* X(kernel, module) */
 #define TILE_KERNELS(X)                                                                            \

@@ -3,6 +3,7 @@
 #include "random_reference.h"
 #include "reference.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -31,6 +32,8 @@ static int any_exponent(prng_t *prng, zefill_dtype_t dtype)
 
 static void any_range(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *random)
 {
+    bool needs_two = random->distribution == ZEFILL_UNIFORM && is_narrow_float(dtype);
+    ends_t ends;
     do {
         int exponent = any_exponent(prng, dtype);
         random->low = any_number(prng, dtype, exponent);
@@ -39,13 +42,48 @@ static void any_range(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *rando
                 ? (double)(random->low + ulp_at(dtype, random->low) * prng_range(prng, 1, 9) / 2)
                 : any_number(prng, dtype,
                              prng_one_in(prng, 3) ? any_exponent(prng, dtype) : exponent);
-    } while (value_from(dtype, random->low) >= random->high ||
-             random->high > format_of(dtype)->highest);
+        if (prng_one_in(prng, 6) && dtype != ZEFILL_E8M0)
+            random->low = -random->high;
+        ends = ends_of(dtype, random);
+    } while (ends.first > ends.last || (needs_two && ends.first == ends.last) ||
+             random->low >= random->high || random->high > format_of(dtype)->highest);
+}
+
+static void any_normal(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *random)
+{
+    do {
+        int exponent = any_exponent(prng, dtype);
+        random->mean = prng_one_in(prng, 3) ? 0 : any_number(prng, dtype, exponent);
+        random->stddev = any_number(prng, dtype, exponent - (int)prng_range(prng, -8, 12));
+    } while (random->stddev <= 0);
+}
+
+/* The range lies across the mean or in a tail, and an end may be far off or infinite. */
+static void any_truncated_normal(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *random)
+{
+    const format_t *f = format_of(dtype);
+    const double widths[] = {0.01, 0.5, 4, 100, INFINITY};
+    /* Below this, the grid is too coarse to place a bound to a hundredth of a deviation. */
+    long double least_stddev = ulp_at(dtype, 0) * (is_narrow_float(dtype) ? 1 : 1024);
+    ends_t ends;
+    do {
+        any_normal(prng, dtype, random);
+        double near = (double)prng_range(prng, -480, 480) / 100, width = PRNG_PICK(prng, widths);
+        bool is_rising = prng_one_in(prng, 2);
+        random->low = random->mean + (is_rising ? near : near - width) * random->stddev;
+        random->high = random->mean + (is_rising ? near + width : near) * random->stddev;
+        ends = ends_of(dtype, random);
+    } while (!(ends.last - ends.first >= random->stddev / 200.0L) ||
+             random->stddev < fmaxl(ldexp(fabs(random->mean), -12), least_stddev) ||
+             (isfinite(random->low) && fabs(random->low) > f->highest) ||
+             (isfinite(random->high) && fabs(random->high) > f->highest) ||
+             random->low == INFINITY || random->high == -INFINITY);
 }
 
 static void any_bounds(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *random)
 {
-    const format_t *f = format_of(dtype);
+    /* The bounds of u64 are those of s64, moved up by 2^63. */
+    const format_t *f = format_of(dtype == ZEFILL_U64 ? ZEFILL_S64 : dtype);
     int64_t most = f->exponent_bits ? 2LL << f->mantissa_bits : (int64_t)f->highest;
     int64_t least = f->exponent_bits ? -most : (int64_t)f->lowest;
     int64_t a = prng_range(prng, least / 2, most / 2) * 2,
@@ -54,6 +92,10 @@ static void any_bounds(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *rand
         a = b + (b < most && prng_one_in(prng, 2));
     random->min = prng_one_in(prng, 3) ? least : a < b ? a : b;
     random->max = prng_one_in(prng, 3) ? most : a < b ? b : a;
+    if (dtype == ZEFILL_U64) {
+        random->min ^= INT64_MIN;
+        random->max ^= INT64_MIN;
+    }
 }
 
 zefill_random_t any_random(prng_t *prng, zefill_dtype_t dtype)
@@ -65,32 +107,40 @@ zefill_random_t any_random(prng_t *prng, zefill_dtype_t dtype)
     random.offset = PRNG_PICK(prng, offsets);
     random.offset -= prng_one_in(prng, 3) ? 0 : prng_range(prng, 0, 64);
     do
-        random.distribution = prng_range(prng, ZEFILL_DEFAULT, ZEFILL_BERNOULLI);
+        random.distribution = prng_range(prng, ZEFILL_DEFAULT, ZEFILL_EXPONENTIAL);
     while (!can_fill(random.distribution, dtype));
 
-    if (random.distribution == ZEFILL_UNIFORM)
+    if (random.distribution == ZEFILL_UNIFORM || random.distribution == ZEFILL_UNIFORM_FLOOR)
         any_range(prng, dtype, &random);
     if (random.distribution == ZEFILL_INTEGERS)
         any_bounds(prng, dtype, &random);
     if (random.distribution == ZEFILL_BERNOULLI)
         random.probability = fmin(fmax((double)prng_range(prng, -100, 1100) / 1000, 0), 1);
-    while (random.distribution == ZEFILL_NORMAL && random.stddev <= 0) {
-        int exponent = any_exponent(prng, dtype);
-        random.mean = prng_one_in(prng, 3) ? 0 : any_number(prng, dtype, exponent);
-        random.stddev = any_number(prng, dtype, exponent - (int)prng_range(prng, -8, 12));
-    }
+    if (random.distribution == ZEFILL_NORMAL)
+        any_normal(prng, dtype, &random);
+    if (random.distribution == ZEFILL_TRUNCATED_NORMAL)
+        any_truncated_normal(prng, dtype, &random);
+    while (random.distribution == ZEFILL_EXPONENTIAL && random.mean < ulp_at(dtype, 0))
+        random.mean = any_number(prng, dtype, any_exponent(prng, dtype));
     return random;
 }
 
 zefill_random_t plain_random(zefill_distribution_t distribution, zefill_dtype_t dtype)
 {
     zefill_random_t random = {.distribution = distribution, .seed = 42};
-    if (distribution == ZEFILL_UNIFORM) {
+    if (distribution == ZEFILL_UNIFORM || distribution == ZEFILL_UNIFORM_FLOOR) {
         random.low = dtype == ZEFILL_E8M0 ? 0.25 : -1.5;
         random.high = 4;
     } else if (distribution == ZEFILL_NORMAL) {
         random.mean = 0.25;
         random.stddev = 0.75;
+    } else if (distribution == ZEFILL_TRUNCATED_NORMAL) {
+        random.mean = 0.25;
+        random.stddev = 0.75;
+        random.low = -0.7;
+        random.high = 1.6;
+    } else if (distribution == ZEFILL_EXPONENTIAL) {
+        random.mean = 1.25;
     } else if (distribution == ZEFILL_INTEGERS) {
         random.min = format_of(dtype)->lowest < 0 ? -2 : 0;
         random.max = dtype == ZEFILL_BOOL ? 1 : 4;

@@ -1,11 +1,10 @@
 #include "random_reference.h"
 
-#include "../../kernels/random/normal_table.h"
+#include "../../kernels/random/tables.h"
 #include "device.h"
 #include "groups.h"
 #include "reference.h"
 
-#include <float.h>
 #include <math.h>
 
 #if __has_include(<Random123/philox.h>)
@@ -32,96 +31,6 @@ static __uint128_t block_at(const zefill_random_t *random, uint64_t block)
 }
 #endif
 
-const format_t *format_of(zefill_dtype_t dtype)
-{
-    static const format_t formats[] = {
-        [ZEFILL_F64] = {11, 52, -1022, -DBL_MAX, DBL_MAX},
-        [ZEFILL_F32] = {8, 23, -126, -FLT_MAX, FLT_MAX},
-        [ZEFILL_TF32] = {8, 10, -126, -0x7ffp117, 0x7ffp117},
-        [ZEFILL_F16] = {5, 10, -14, -65504, 65504},
-        [ZEFILL_BF16] = {8, 7, -126, -0xffp120, 0xffp120},
-        [ZEFILL_F8_E5M2] = {5, 2, -14, -57344, 57344},
-        [ZEFILL_F8_E4M3] = {4, 3, -6, -448, 448},
-        [ZEFILL_E8M0] = {8, 0, -127, 0x1p-127, 0x1p127},
-        [ZEFILL_F4_E2M1] = {2, 1, 0, -6, 6},
-        [ZEFILL_S64] = {.lowest = INT64_MIN, INT64_MAX},
-        [ZEFILL_S32] = {.lowest = INT32_MIN, INT32_MAX},
-        [ZEFILL_S8] = {.lowest = -128, 127},
-        [ZEFILL_U8] = {.lowest = 0, 255},
-        [ZEFILL_S4] = {.lowest = -8, 7},
-        [ZEFILL_U4] = {.lowest = 0, 15},
-        [ZEFILL_BOOL] = {.lowest = 0, 1},
-    };
-    return &formats[dtype];
-}
-
-long double decode(zefill_dtype_t dtype, uint64_t code)
-{
-    const format_t *f = format_of(dtype);
-    int bits = reference_bits(dtype), m = f->mantissa_bits;
-    bool top = code >> (bits - 1) & 1;
-    if (!f->exponent_bits)
-        return f->lowest < 0 && top ? code - ldexpl(1, bits) : code;
-    if (dtype == ZEFILL_E8M0)
-        return code == 0xff ? NAN : ldexpl(1, (int)code - 127);
-    code >>= bits - 1 - f->exponent_bits - m;
-    int field = (int)(code >> m) % (1 << f->exponent_bits);
-    uint64_t digits = code % (1ULL << m) + (field ? 1ULL << m : 0);
-    long double value = ldexpl(digits, f->least_exponent + (field ? field - 1 : 0) - m);
-    return value > f->highest ? NAN : top ? -value : value;
-}
-
-long double ulp_at(zefill_dtype_t dtype, long double x)
-{
-    const format_t *f = format_of(dtype);
-    return ldexpl(1, (int)fmaxl(logbl(x), f->least_exponent) - f->mantissa_bits);
-}
-
-long double value_from(zefill_dtype_t dtype, long double x)
-{
-    return ceill(x / ulp_at(dtype, x)) * ulp_at(dtype, x);
-}
-
-/* `x` is a value of the type. */
-static uint64_t code_of(zefill_dtype_t dtype, long double x)
-{
-    const format_t *f = format_of(dtype);
-    int bits = reference_bits(dtype), m = f->mantissa_bits;
-    if (!f->exponent_bits)
-        return (uint64_t)(int64_t)x & UINT64_MAX >> (64 - bits);
-    if (dtype == ZEFILL_E8M0)
-        return ilogbl(x) + 127;
-    uint64_t binade = ilogbl(ulp_at(dtype, x)) + m - f->least_exponent;
-    uint64_t magnitude = (binade << m) + (uint64_t)(fabsl(x) / ulp_at(dtype, x));
-    return (uint64_t)(signbit(x) != 0) << (bits - 1) | magnitude
-                                                           << (bits - 1 - f->exponent_bits - m);
-}
-
-bool can_fill(zefill_distribution_t distribution, zefill_dtype_t dtype)
-{
-    if (distribution == ZEFILL_UNIFORM || distribution == ZEFILL_NORMAL)
-        if (!format_of(dtype)->exponent_bits)
-            return false;
-    return dtype != ZEFILL_E8M0 || distribution <= ZEFILL_UNIFORM;
-}
-
-int draw_bits(zefill_dtype_t dtype, const zefill_random_t *random)
-{
-    int bits = reference_bits(dtype);
-    switch (random->distribution) {
-    case ZEFILL_DEFAULT:
-    case ZEFILL_UNIFORM:
-        return format_of(dtype)->exponent_bits && bits < 16 ? 16 : bits;
-    case ZEFILL_NORMAL:
-    case ZEFILL_BERNOULLI:
-        return bits < 32 ? 32 : bits;
-    case ZEFILL_INTEGERS:
-        return bits < 16 ? 32 : 2 * bits;
-    default:
-        return bits;
-    }
-}
-
 static long double grid_of(zefill_dtype_t dtype, long double exponent)
 {
     int finest = format_of(dtype)->least_exponent - (dtype == ZEFILL_F64 ? 52 : 23);
@@ -137,7 +46,8 @@ static __int128_t scale(__uint128_t u, int n, __uint128_t count)
     return (__int128_t)sum;
 }
 
-static long double uniform(zefill_dtype_t dtype, __uint128_t u, int n, double low, double high)
+static long double uniform_floor(zefill_dtype_t dtype, __uint128_t u, int n, double low,
+                                 double high)
 {
     long double from = value_from(dtype, low), largest = fmaxl(fabsl(from), fabsl(high));
     long double exponent = logbl(largest) + (largest > ldexpl(1, ilogbl(largest)));
@@ -150,63 +60,168 @@ static long double uniform(zefill_dtype_t dtype, __uint128_t u, int n, double lo
     return -value_from(dtype, -(((long double)first + steps) * grid));
 }
 
-static float quantile32(uint32_t u)
+/* The last steps of every distribution that rounds to nearest. `x` counts steps of the grid. */
+static long double nearest(zefill_dtype_t dtype, long double x, long double grid, long double least,
+                           long double greatest)
+{
+    long double finest = grid_of(dtype, -2000);
+    x = x < least ? least + 0 : x > greatest ? greatest + 0 : x;
+    x = rintl(x * grid / finest) * finest;
+    return roundl(x / ulp_at(dtype, x)) * ulp_at(dtype, x);
+}
+
+static long double within_ends(zefill_dtype_t dtype, long double x, long double grid,
+                               const zefill_random_t *random)
+{
+    ends_t ends = ends_of(dtype, random);
+    return nearest(dtype, x, grid, ceill(ends.first / grid), floorl(ends.last / grid));
+}
+
+static long double uniform(zefill_dtype_t dtype, uint32_t u, int n, const zefill_random_t *r)
+{
+    long double largest = fmax(fabs(r->low), fabs(r->high));
+    long double grid = grid_of(dtype, logbl(largest) + (largest > ldexpl(1, ilogbl(largest))) - 23);
+    long double start = truncl(r->low / grid), end = truncl(r->high / grid);
+    long double slope = ldexpl(end - start, -n), middle = (start + end) / 2 + 0;
+    float x = n == 16 ? fmaf((int16_t)u, (float)slope, (float)(middle + slope / 2))
+                      : fmaf((float)(int32_t)(u | 1), (float)slope, (float)middle);
+    return within_ends(dtype, x, grid, r);
+}
+
+static float quantile32(uint32_t u, int extra_bits)
 {
     float distance = (float)(u < 0x80000000 ? u | 1 : 0x100000000 - (u | 1)), z = 0;
+    distance = ldexpf(distance, -extra_bits);
     float eighths = ldexpf(distance, 3 - ilogbf(distance)) - 8, t = fmodf(eighths, 1) / 8;
     for (int i = 0; i < 4; i++)
         z = fmaf(z, t, normal_table32[8 * ilogbf(distance) + (int)eighths][i]);
     return u < 0x80000000 ? z : -z;
 }
 
-static __int128_t quantile64(uint64_t u)
+/* Doubles `*d` until it is at least 2^(n - 1), and returns how often. */
+static int doublings(__int128_t *d, int n)
 {
-    __int128_t one = (__int128_t)1 << 64, tail = 2 * (u < one / 2 ? u : one - 1 - u) + 1, z = 0;
-    int row = 0;
-    for (; tail < one / 2; tail *= 2)
-        row++;
-    for (int i = 0; i < 20; i++)
-        z = (z * (2 * tail - one - one / 2) >> 64) + normal_table64[row][i];
-    return u < one / 2 ? z : -z - 1;
+    int count = 0;
+    for (; !(*d >> (n - 1)); *d *= 2)
+        count++;
+    return count;
 }
 
-static long double normal(zefill_dtype_t dtype, uint64_t u, int n, double mean, double stddev)
+static __int128_t polynomial64(const int64_t *row, __int128_t d)
 {
-    int whole = n == 32 ? 4 : 5;
-    long double grid = grid_of(dtype, fmaxl(logbl(mean) + 1, logbl(stddev) + whole) + 2 - n);
-    int64_t m = (int64_t)floorl(mean / grid), s = (int64_t)ldexpl(stddev / grid, whole);
-    long double x = n == 32 ? fmaf(quantile32(u), (float)s / 16, (float)m)
-                            : (long double)(m + (quantile64(u) * s >> 64));
-    long double limit = floorl(format_of(dtype)->highest / grid), finest = grid_of(dtype, -2000);
-    x = fmaxl(-limit, fminl(x, limit)) * grid;
-    x = rintl(x / finest) * finest;
-    return roundl(x / ulp_at(dtype, x)) * ulp_at(dtype, x);
+    __int128_t z = 0;
+    for (int i = 0; i < 20; i++)
+        z = (z * (2 * d - ((__int128_t)3 << 63)) >> 64) + row[i];
+    return z;
+}
+
+static __int128_t quantile64(uint64_t u)
+{
+    __int128_t d = 2 * (__int128_t)(u >> 63 ? UINT64_MAX - u : u) + 1;
+    int row = doublings(&d, 64);
+    __int128_t z = polynomial64(normal_table64[row], d);
+    return u >> 63 ? -z - 1 : z;
+}
+
+/* A normal in steps of its grid, in the letters of docs/random.md. */
+typedef struct {
+    int n, w, extra_bits;
+    long double grid;
+    int64_t m, s;
+} normal_t;
+
+static normal_t normal_of(zefill_dtype_t dtype, int n, const zefill_random_t *r)
+{
+    int w = n == 32 ? 4 : 5;
+    long double grid = grid_of(dtype, fmaxl(logbl(r->mean) + 1, logbl(r->stddev) + w) + 2 - n);
+    return (normal_t){.n = n,
+                      .w = w,
+                      .grid = grid,
+                      .m = (int64_t)floorl(r->mean / grid),
+                      .s = (int64_t)ldexpl(r->stddev / grid, w)};
+}
+
+static long double normal_steps(const normal_t *p, uint64_t u)
+{
+    return p->n == 32 ? fmaf(quantile32(u, p->extra_bits), (float)p->s / 16, (float)p->m)
+                      : (long double)(p->m + (quantile64(u) * p->s >> 64));
+}
+
+static uint64_t search(const normal_t *p, long double bound)
+{
+    __int128_t low = 0, size = (__int128_t)1 << p->n, margin = 1 << p->extra_bits;
+    for (__int128_t half = size / 2; half; half /= 2) {
+        __int128_t v = low + half;
+        if (v < margin || (v < size - margin && normal_steps(p, v) <= bound))
+            low = v;
+    }
+    return low;
+}
+
+static long double truncated_normal(zefill_dtype_t dtype, uint64_t u, int n,
+                                    const zefill_random_t *r)
+{
+    normal_t p = normal_of(dtype, n, r);
+    long double low = floorl(fmaxl(r->low, format_of(dtype)->lowest) / p.grid);
+    long double high = floorl(fminl(r->high, format_of(dtype)->highest) / p.grid);
+    long double distance = fmaxl(low - p.m, p.m - high);
+    p.extra_bits = n == 32 && distance > 0 && distance >= 3.5L * (p.s >> p.w) ? 10 : 0;
+    uint64_t a = search(&p, low), b = search(&p, high);
+    return within_ends(dtype, normal_steps(&p, a + 1 + scale(u, n, b - a)), p.grid, r);
+}
+
+static long double exponential(zefill_dtype_t dtype, uint64_t u, int n, double mean)
+{
+    int w = n == 32 ? 5 : 7;
+    long double grid = grid_of(dtype, logbl(mean) + w + 2 - n), least = ulp_at(dtype, 0) / grid;
+    long double greatest = floorl(format_of(dtype)->highest / grid);
+    int64_t s = (int64_t)ldexpl(mean / grid, w);
+    __int128_t d = u | 1;
+    int a = doublings(&d, n);
+    if (n == 64) {
+        __int128_t z = polynomial64(logarithm_table64[0], d) + a * (int64_t)ldexpl(M_LN2l, 57);
+        return nearest(dtype, (long double)(z * s >> 64), grid, ceill(least), greatest);
+    }
+    float t = (float)(ldexpl((long double)d, -32) - 1), z = 0;
+    for (int i = 0; i < 8; i++)
+        z = fmaf(z, t, logarithm_table32[0][i]);
+    z = fmaf(z, t, fmaf((float)a, (float)M_LN2, 0));
+    return nearest(dtype, fmaf(z, (float)s / 32, 0), grid, least, greatest);
 }
 
 uint64_t random_reference(zefill_dtype_t dtype, const zefill_random_t *random, uint64_t index)
 {
-    int n = draw_bits(dtype, random);
-    __uint128_t position = (__uint128_t)(random->offset + index) * n;
-    __uint128_t u = block_at(random, (uint64_t)(position / 128)) >> position % 128;
+    const zefill_random_t r = spelled_out(dtype, *random);
+    int n = draw_bits(dtype, &r);
+    __uint128_t position = (__uint128_t)(r.offset + index) * n;
+    __uint128_t u = block_at(&r, (uint64_t)(position / 128)) >> position % 128;
     u &= ~(__uint128_t)0 >> (128 - n);
-    bool is_e8m0 = dtype == ZEFILL_E8M0;
-    switch (random->distribution) {
+    switch (r.distribution) {
     case ZEFILL_DEFAULT:
-        if (format_of(dtype)->exponent_bits)
-            return code_of(dtype, uniform(dtype, u, n, is_e8m0 ? 0.5 : -1, is_e8m0 ? 2 : 1));
-        return dtype == ZEFILL_BOOL ? u % 2 : u;
     case ZEFILL_FINITE:
-        return isnan(decode(dtype, u)) ? u - (1ULL << (n - 2 + is_e8m0)) : u;
+        if (dtype == ZEFILL_BOOL)
+            return u % 2;
+        return isnan(decode(dtype, u)) ? u - (1ULL << (n - 2 + (dtype == ZEFILL_E8M0))) : u;
     case ZEFILL_UNIFORM:
-        return code_of(dtype, uniform(dtype, u, n, random->low, random->high));
-    case ZEFILL_NORMAL:
-        return code_of(dtype, normal(dtype, u, n, random->mean, random->stddev));
-    case ZEFILL_INTEGERS:
-        return code_of(
-            dtype,
-            (long double)(random->min + scale(u, n, (__int128_t)random->max - random->min + 1)));
+    case ZEFILL_UNIFORM_FLOOR:
+        return code_of(dtype, r.distribution == ZEFILL_UNIFORM && is_narrow_float(dtype)
+                                  ? uniform(dtype, u, n, &r)
+                                  : uniform_floor(dtype, u, n, r.low, r.high));
+    case ZEFILL_NORMAL: {
+        normal_t p = normal_of(dtype, n, &r);
+        return code_of(dtype, within_ends(dtype, normal_steps(&p, u), p.grid, &r));
+    }
+    case ZEFILL_TRUNCATED_NORMAL:
+        return code_of(dtype, truncated_normal(dtype, u, n, &r));
+    case ZEFILL_EXPONENTIAL:
+        return code_of(dtype, exponential(dtype, u, n, r.mean));
+    case ZEFILL_INTEGERS: {
+        ends_t ends = ends_of(dtype, &r);
+        __int128_t first = (__int128_t)ends.first, count = (__int128_t)ends.last - first + 1;
+        return code_of(dtype, (long double)(first + scale(u, n, count)));
+    }
     case ZEFILL_BERNOULLI:
-        return code_of(dtype, (uint64_t)(u >> (n - 32)) < ldexpl(random->probability, 32));
+        return code_of(dtype, (uint64_t)(u >> (n - 32)) < ldexpl(r.probability, 32));
     default:
         return u;
     }

@@ -1,5 +1,5 @@
 /* The random values as docs/random.md defines them, from Random123 and in long double, which holds
- * every number exactly. It shares only the normal's coefficients with the library. Where Random123
+ * every number exactly. It shares only the tables of coefficients with the library. Where Random123
  * is not installed, whatever needs the stream skips the running test. */
 #ifndef TESTS_CONFORMANCE_RANDOM_REFERENCE_H
 #define TESTS_CONFORMANCE_RANDOM_REFERENCE_H
@@ -9,7 +9,9 @@
 #include <zefill/zefill.h>
 
 #define FOR_EACH_DTYPE(dtype)                                                                      \
-    for (zefill_dtype_t dtype = ZEFILL_F64; (dtype) <= ZEFILL_BOOL; (dtype)++)
+    for (zefill_dtype_t dtype = ZEFILL_F64; (dtype) <= ZEFILL_U64; (dtype)++)
+#define FOR_EACH_DISTRIBUTION(d)                                                                   \
+    for (zefill_distribution_t d = ZEFILL_DEFAULT; (d) <= ZEFILL_EXPONENTIAL; (d)++)
 
 typedef struct {
     int exponent_bits; /* 0 for an integer type */
@@ -23,11 +25,30 @@ const format_t *format_of(zefill_dtype_t dtype);
 /* The value of a code; NaN for a NaN. */
 long double decode(zefill_dtype_t dtype, uint64_t code);
 
+/* The code of `x`, which is a value of the type. */
+uint64_t code_of(zefill_dtype_t dtype, long double x);
+
 /* The gap between the type's values at the magnitude of `x`. */
 long double ulp_at(zefill_dtype_t dtype, long double x);
 
 /* The least value of the type that is not below `x`. */
 long double value_from(zefill_dtype_t dtype, long double x);
+
+/* The greatest value of the type that is below `x`. */
+long double value_below(zefill_dtype_t dtype, long double x);
+
+/* Whether the type is a float less precise than f32. */
+bool is_narrow_float(zefill_dtype_t dtype);
+
+typedef struct {
+    long double first, last;
+} ends_t;
+
+/* The least and the greatest value that a distribution may give, but for ZEFILL_BITS. */
+ends_t ends_of(zefill_dtype_t dtype, const zefill_random_t *random);
+
+/* `random`, with a ZEFILL_DEFAULT of floats spelled out as the ZEFILL_UNIFORM that it is. */
+zefill_random_t spelled_out(zefill_dtype_t dtype, zefill_random_t random);
 
 bool can_fill(zefill_distribution_t distribution, zefill_dtype_t dtype);
 int draw_bits(zefill_dtype_t dtype, const zefill_random_t *random);

@@ -30,13 +30,4 @@ static inline uint64_t place_of(const void *ptr, const struct source *source)
     return (uintptr_t)ptr % ORIGIN_ALIGNMENT * 8 / source->bits;
 }
 
-static inline bool is_uniform16(const struct source *source)
-{
-    return source->method == METHOD_UNIFORM16 && source->bits == 16 && !source->encoding.is_direct;
-}
-
-/* Fills `count` elements from the place `start` on. */
-void zf_plan_random_run(struct plan *plan, const void *ptr, uint64_t start, uint64_t count,
-                        const struct source *source, const uint64_t *counter);
-
 #endif

@@ -151,7 +151,7 @@ static enum kernel choose_tiles(struct random_tensor_args *args, const struct li
         args->along_axis = along;
     set_tiles(args, limits, digits, has_across ? 0 : -1,
               along < count ? div_up(digits[along].run.extent, unit) : 1, 1);
-    return is_uniform16(source) ? KERNEL_random_tiles_uniform16 : KERNEL_random_tiles;
+    return source->form == FORM_uniform_f16 ? KERNEL_random_tiles_uniform16 : KERNEL_random_tiles;
 }
 
 void zf_plan_random_tensor(struct plan *plan, const void *ptr, const struct shape *shape,
@@ -164,8 +164,8 @@ void zf_plan_random_tensor(struct plan *plan, const void *ptr, const struct shap
     uint64_t offset0 = shape->layout->offset0;
     if (count <= 1 && inner->stride == 1 && inner->logical == 1 && digits[0].dim < 0) {
         const char *first = (const char *)ptr + offset0 * (source->bits / 4) / 2;
-        uint64_t start = place_of(first, source) + (source->bits == 4 && offset0 % 2);
-        zf_plan_random_run(plan, first, start, inner->extent, source, counter);
+        zf_plan_random(plan, first, source->bits == 4 && offset0 % 2, inner->extent, source,
+                       counter);
         return;
     }
     const struct limits *limits = plan->limits;

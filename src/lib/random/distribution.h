@@ -4,7 +4,7 @@
 
 #include <zefill/zefill.h>
 
-#include "kernels/random/random.h"
+#include "kernels/random/source.h"
 
 /* Validates `random` for `dtype`, apart from its counter. */
 ze_result_t zf_make_source(struct source *out, zefill_dtype_t dtype, const zefill_random_t *random);

@@ -62,4 +62,24 @@ static inline int64_t steps_up(struct real x, int exponent)
     return -steps_down(negated(x), exponent);
 }
 
+/* The same, rounded towards zero. */
+static inline int64_t steps_inwards(struct real x, int exponent)
+{
+    return x.digits < 0 ? steps_up(x, exponent) : steps_down(x, exponent);
+}
+
+static inline int max_int(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+/* -1, 0 or 1 as `a` is below, equal to or above `b`. */
+static inline int compare(struct real a, struct real b)
+{
+    /* The larger magnitude is exact in these steps, and the smaller stays smaller. */
+    int exponent = max_int(log2_down(a), log2_down(b)) - 60;
+    int64_t x = steps_inwards(a, exponent), y = steps_inwards(b, exponent);
+    return (x > y) - (x < y);
+}
+
 #endif

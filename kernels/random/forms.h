@@ -1,0 +1,69 @@
+/* A form is a kind of source that has kernels of its own. Such a kernel is the general one, but the
+ * compiler is told some fields of the source. So forms differ in speed alone.
+ *
+ * The host sets `source.form` to the first form that fits, or to FORM_any. */
+#ifndef ZEFILL_KERNELS_FORMS_H
+#define ZEFILL_KERNELS_FORMS_H
+
+#include "source.h"
+
+/* In place of a field that a form leaves open. */
+#define ANY 0xffffffffU
+
+/* F(name, method, bits, encoding kind, is_clamped, X). X is passed through, for lists of kernels.
+ * The common forms are what weights and test data are made of. */
+#define COMMON_FORMS(F, X)                                                                         \
+    F(bits, METHOD_BITS, ANY, ANY, ANY, X)                                                         \
+    F(uniform_f32, METHOD_FLOOR32, 32, ENCODING_F32, ANY, X)                                       \
+    F(uniform_bf16, METHOD_UNIFORM16, 16, ENCODING_TOP, true, X)                                   \
+    F(uniform_f16, METHOD_UNIFORM16, 16, ENCODING_SHIFTED, true, X)                                \
+    F(normal_f32, METHOD_NORMAL32, 32, ENCODING_F32, false, X)                                     \
+    F(normal_bf16, METHOD_NORMAL32, 16, ENCODING_TOP, false, X)                                    \
+    F(normal_f16, METHOD_NORMAL32, 16, ENCODING_SHIFTED, false, X)
+
+#define OTHER_FORMS(F, X)                                                                          \
+    F(uniform_f64, METHOD_FLOOR64, 64, ENCODING_F64, ANY, X)                                       \
+    F(uniform_tf32, METHOD_UNIFORM32, 32, ENCODING_TOP, true, X)                                   \
+    F(uniform_f8, METHOD_UNIFORM16, 8, ENCODING_SHIFTED, true, X)                                  \
+    F(normal_f64, METHOD_NORMAL64, 64, ENCODING_F64, ANY, X)                                       \
+    F(exponential_f32, METHOD_EXPONENTIAL32, 32, ENCODING_F32, false, X)                           \
+    F(exponential_bf16, METHOD_EXPONENTIAL32, 16, ENCODING_TOP, false, X)                          \
+    F(exponential_f16, METHOD_EXPONENTIAL32, 16, ENCODING_SHIFTED, true, X)                        \
+    F(integers32, METHOD_INTEGERS32, ANY, ANY, ANY, X)                                             \
+    F(integers64, METHOD_INTEGERS64, 32, ANY, ANY, X)                                              \
+    F(integers128, METHOD_INTEGERS128, 64, ANY, ANY, X)                                            \
+    F(bernoulli32, METHOD_BERNOULLI32, ANY, ANY, ANY, X)                                           \
+    F(bernoulli64, METHOD_BERNOULLI64, 64, ANY, ANY, X)
+
+#define FORMS(F, X) COMMON_FORMS(F, X) OTHER_FORMS(F, X) F(any, ANY, ANY, ANY, ANY, X)
+
+#define FORM_ENUMERATOR(name, method, bits, kind, is_clamped, X) FORM_##name,
+enum form { FORMS(FORM_ENUMERATOR, ) };
+
+/* `source`, with the fields that are not ANY set to the given values. */
+INLINE struct source with_fields(struct source source, uint32_t method, uint32_t bits,
+                                 uint32_t kind, uint32_t is_clamped)
+{
+    if (method != ANY)
+        source.method = method;
+    if (method != ANY && method > METHOD_MASK)
+        source.log_unit = log_unit_of(method);
+    if (bits != ANY)
+        source.bits = bits;
+    if (kind != ANY)
+        source.encoding.kind = kind;
+    if (is_clamped != ANY)
+        source.encoding.is_clamped = is_clamped;
+    return source;
+}
+
+/* as_normal_f32(source) and so on. Each returns a source of its form unchanged, but the compiler
+ * then knows what the form fixes. */
+#define FORM_FUNCTION(name, method, bits, kind, is_clamped, X)                                     \
+    INLINE struct source as_##name(struct source source)                                           \
+    {                                                                                              \
+        return with_fields(source, method, bits, kind, is_clamped);                                \
+    }
+FORMS(FORM_FUNCTION, )
+
+#endif

@@ -1,0 +1,70 @@
+#include "random/grid.h"
+
+#include "kernels/random/portable.h"
+
+/* Of the least normal value. E8M0, which has no mantissa, has no subnormals either. */
+static int least_exponent(const struct dtype *type)
+{
+    return 2 - (1 << (type->exponent_bits - 1)) - !type->mantissa_bits;
+}
+
+/* log2 of the gap between the type's values, from the magnitude of `x` upwards. */
+static int log_gap(const struct dtype *type, struct real x)
+{
+    return max_int(log2_down(x), least_exponent(type)) - type->mantissa_bits;
+}
+
+struct real zf_value_up(const struct dtype *type, struct real x)
+{
+    int gap = log_gap(type, x);
+    return (struct real){steps_up(x, gap), gap};
+}
+
+struct real zf_value_down(const struct dtype *type, struct real x)
+{
+    return negated(zf_value_up(type, negated(x)));
+}
+
+struct real zf_value_after(const struct dtype *type, struct real value)
+{
+    /* The gap may halve towards zero, so a quarter of it never passes a value. */
+    int quarter = log_gap(type, value) - 2;
+    return zf_value_up(type, (struct real){steps_down(value, quarter) + 1, quarter});
+}
+
+struct real zf_value_before(const struct dtype *type, struct real value)
+{
+    return negated(zf_value_after(type, negated(value)));
+}
+
+int zf_log_grid(const struct dtype *type, int wanted)
+{
+    return max_int(wanted, least_exponent(type) - (type->bits == 64 ? 52 : 23));
+}
+
+static float power_of_two(int exponent)
+{
+    return float_from((uint32_t)(exponent + 127) << 23);
+}
+
+struct encoding zf_encoding(const struct dtype *type, int log_grid, enum rounding rounding)
+{
+    struct encoding e = {.kind = ENCODING_F64, .log_grid = log_grid, .is_clamped = true};
+    if (type->bits == 64)
+        return e;
+    e.dropped = (1U << (32 - type->is_signed - type->exponent_bits - type->mantissa_bits)) - 1;
+    e.addend = rounding == ROUND_NEAREST ? (e.dropped + 1) / 2 : 0;
+    /* No number lies between 0 and 2^-54 steps, so on these grids no value is subnormal. */
+    if (type->is_signed && type->exponent_bits == 8 && log_grid >= -64) {
+        e.kind = e.dropped ? ENCODING_TOP : ENCODING_F32;
+        e.grid = power_of_two(log_grid);
+        return e;
+    }
+    bool has_subnormals = type->mantissa_bits;
+    int least = least_exponent(type) - log_grid;
+    e.kind = ENCODING_SHIFTED;
+    e.least_normal = has_subnormals ? power_of_two(least) : 0;
+    e.multiplier = 1U << (9 - type->is_signed - type->exponent_bits);
+    e.addend -= ((uint32_t)(least + 127 + !has_subnormals) << 23) * e.multiplier;
+    return e;
+}
