@@ -181,6 +181,24 @@ typedef enum {
     ZEFILL_STORES_BLOCK   /* sub-group block writes; refused without sub-groups of 16 */
 } zefill_stores_t;
 
+/* One launch of a kernel, for a host that submits kernels itself, as <zefill/sycl.hpp> does. The
+ * module and the name last as long as the handle, and the rest only until the launcher returns. */
+typedef struct {
+    ze_module_handle_t module;
+    const char *kernel_name;
+    uint32_t group_size, group_count; /* in one dimension */
+    uint32_t pointer_count;
+    const void *const *pointers; /* the kernel's first arguments; some may be NULL */
+    const void *args;            /* its last argument, a struct passed by value */
+    size_t args_bytes;
+} zefill_launch_t;
+
+/* A handle that has a launcher appends nothing. Once a call's input is checked, it gives each of
+ * its launches to the launcher, which must run them in that order, one after the other. `list` is
+ * the call's, and may be any pointer but NULL. The call must be given no events. An error from the
+ * launcher ends the call, and is its result. */
+typedef ze_result_t (*zefill_launcher_t)(void *list, const zefill_launch_t *launch);
+
 /* Zero is the default for each field. */
 typedef struct {
     uint32_t preload;       /* ZEFILL_OP_* to load in zefill_open(), not on first use */
@@ -190,8 +208,9 @@ typedef struct {
      * from another device, driver or build, is never run: the open succeeds without it. */
     const void *cache;
     size_t cache_bytes;
-    ze_driver_handle_t driver; /* the device's driver; needed with `cache` alone */
-    uint64_t reserved[8];      /* must be 0 */
+    ze_driver_handle_t driver;  /* the device's driver; needed with `cache` alone */
+    zefill_launcher_t launcher; /* NULL: calls append to their list */
+    uint64_t reserved[7];       /* must be 0 */
 } zefill_options_t;
 
 /* Borrows `context` and `device`. `options` may be NULL. On failure `*out` is NULL. */

@@ -25,6 +25,16 @@ FIELD(options, stores, 8);
 FIELD(options, cache, 16);
 FIELD(options, cache_bytes, 24);
 FIELD(options, driver, 32);
+FIELD(options, launcher, 40);
+
+FIELD(launch, module, 0);
+FIELD(launch, kernel_name, 8);
+FIELD(launch, group_size, 16);
+FIELD(launch, group_count, 20);
+FIELD(launch, pointer_count, 24);
+FIELD(launch, pointers, 32);
+FIELD(launch, args, 40);
+FIELD(launch, args_bytes, 48);
 
 PIN(sizeof(zefill_device_info_t), 352);
 FIELD(device_info, compute_units, 0);

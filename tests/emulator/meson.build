@@ -9,6 +9,9 @@ loader_envs = {}
 # loader 1.33 is not thread-safe: it loses handles, or crashes.
 with_threads = {'ZE_ENABLE_HANDLE_LIFETIME': '0'}
 
+# Add this to run commands in the most awkward order that Level Zero allows.
+awkward_order = {'ZEFILL_EMULATOR_AWKWARD': '1'}
+
 if not emulator_found
   subdir_done()
 endif

@@ -17,7 +17,7 @@ TEST(bad_arguments_are_named_and_give_no_handle)
     assert_refused(OPEN(.stores = 3), INVALID_ENUMERATION, "stores is 3");
     assert_refused(OPEN(.cache_bytes = 9), INVALID_NULL_POINTER, "cache_bytes is 9");
     assert_refused(OPEN(.cache = "", .cache_bytes = 1), INVALID_NULL_HANDLE, "options.driver");
-    assert_refused(OPEN(.reserved[7] = 1ULL << 63), INVALID_ARGUMENT, "options.reserved");
+    assert_refused(OPEN(.reserved[6] = 1ULL << 63), INVALID_ARGUMENT, "options.reserved");
     zefill_close(NULL);
 
     assert_ok(rig_open(&rig, NULL));
@@ -142,6 +142,38 @@ TEST(nothing_calls_the_driver_at_exit)
     assert_int_equal(status, 0);
 }
 
+static int launches_taken;
+static ze_result_t launcher_result;
+
+static ze_result_t take_launch(void *list, const zefill_launch_t *launch)
+{
+    assert_ptr_equal(list, &rig.list);
+    assert_true(launch->module && launch->kernel_name && launch->group_count && launch->args_bytes);
+    launches_taken++;
+    return launcher_result;
+}
+
+TEST(a_launcher_gets_every_launch_and_the_list_nothing)
+{
+    for (const operation_t *op = operations; op->name; op++) {
+        assert_ok(rig_open(&rig, NULL));
+        assert_ok(append(op));
+        const int launches = count_launches(&rig.list);
+        rig_close(&rig);
+        assert_ok(OPEN(.launcher = take_launch));
+        launches_taken = 0;
+        assert_ok(append(op));
+        assert_int_equal(launches_taken, launches);
+        assert_int_equal(rig.list.count, 0);
+        rig_close(&rig);
+    }
+    assert_ok(OPEN(.launcher = take_launch));
+    assert_refused(zefill_zero_out(TARGET(MEMORY), 8, address(8), 0, NULL), INVALID_ARGUMENT,
+                   "takes no events");
+    launcher_result = ZE_RESULT_ERROR_DEVICE_LOST;
+    assert_refused(zefill_zero_out(TARGET(MEMORY), 8, NO_EVENTS), DEVICE_LOST, "options.launcher");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -150,6 +182,7 @@ int main(void)
         UNIT(handles_share_modules_until_the_last_close),
         UNIT(each_context_and_device_has_its_own_modules),
         UNIT(the_same_handle_values_again_find_nothing_stale),
+        UNIT(a_launcher_gets_every_launch_and_the_list_nothing),
         UNIT(no_memory_is_kept_per_call),
         UNIT(nothing_calls_the_driver_at_exit),
     };

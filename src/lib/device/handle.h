@@ -9,6 +9,7 @@
 struct zefill_handle {
     struct device *device;
     struct limits limits;
+    zefill_launcher_t launcher;
     bool compile;
     bool cache_used;
     char cache_reason[ZEFILL_REASON_BYTES];
