@@ -96,6 +96,23 @@ static ze_result_t advance_counter(const arguments_t *a)
     return zefill_advance_counter(TARGET(a), a->amount, EVENTS(a));
 }
 
+static ze_result_t fill_random_rows(const arguments_t *a)
+{
+    const zefill_layout_t *matrix = a->tensors->layout;
+    zefill_rows_t rows = {.count = (size_t)matrix->dims[0],
+                          .length = (size_t)matrix->dims[1],
+                          .pitch = (size_t)matrix->strides[0],
+                          .seeds = a->seeds,
+                          .positions = a->positions};
+    return zefill_fill_random_rows(TARGET(a), matrix->dtype, &rows, a->tensors->random, EVENTS(a));
+}
+
+static ze_result_t advance_counters(const arguments_t *a)
+{
+    return zefill_advance_counters(TARGET(a), (size_t)a->tensors->layout->dims[0], a->amount,
+                                   EVENTS(a));
+}
+
 static ze_result_t fill_random_tensor(const arguments_t *a)
 {
     return zefill_fill_random_tensor(TARGET(a), a->tensors->layout, a->tensors->random, EVENTS(a));
@@ -123,6 +140,8 @@ const operation_t operations[] = {
     {NAMED(count_dirty_padding), ZEFILL_OP_ZERO_PAD, .padding = EFFECT_COUNT},
     {NAMED(fill_random), ZEFILL_OP_RANDOM, TAKES_FLAT, .data = EFFECT_RANDOM},
     {NAMED(advance_counter), ZEFILL_OP_RANDOM, TAKES_FLAT | TAKES_ONE_WORD, .data = EFFECT_ADD},
+    {NAMED(fill_random_rows), ZEFILL_OP_RANDOM, TAKES_ROWS, .data = EFFECT_RANDOM},
+    {NAMED(advance_counters), ZEFILL_OP_RANDOM, TAKES_FLAT, .data = EFFECT_ADD},
     {NAMED(fill_random_tensor), ZEFILL_OP_RANDOM_TENSOR, .data = EFFECT_RANDOM,
      .padding = EFFECT_ZERO},
     {NAMED(fill_random_shard), ZEFILL_OP_RANDOM_TENSOR, TAKES_SHARD, .data = EFFECT_RANDOM,

@@ -39,6 +39,10 @@ class Examples(unittest.TestCase):
         values = re.findall(r"replay \d: (.*), as on the host", run(EXAMPLES / "recorded_list"))
         self.assertEqual(len(set(values)), 3, values)
 
+    def test_paged_kv_step(self):
+        steps = re.findall(r"step \d: noise (.*), as on the host", run(EXAMPLES / "paged_kv_step"))
+        self.assertEqual(len(set(" ".join(steps).split())), 9, steps)
+
     def test_mpi_shards(self):
         need("mpiexec")
         if not (EXAMPLES / "mpi_shards").exists():

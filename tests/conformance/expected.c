@@ -84,7 +84,8 @@ static void count_padding(const arguments_t *a, const zefill_init_t *tensor)
 
 static void add_amount(const arguments_t *a, const zefill_init_t *tensor)
 {
-    *(uint64_t *)tensor->ptr += a->amount;
+    for (int64_t i = 0; i < tensor->layout->dims[0]; i++)
+        ((uint64_t *)tensor->ptr)[i] += a->amount;
 }
 
 static void draw_part(const zefill_init_t *tensor, const int64_t *whole_dims, const int64_t *origin)
@@ -103,6 +104,18 @@ static void draw_part(const zefill_init_t *tensor, const int64_t *whole_dims, co
 static void draw_whole(const arguments_t *a, const zefill_init_t *tensor)
 {
     draw_part(tensor, tensor->layout->dims, (int64_t[ZEFILL_MAX_DIMS]){0});
+}
+
+static void draw_rows(const arguments_t *a, const zefill_init_t *tensor)
+{
+    const zefill_layout_t *matrix = tensor->layout;
+    for (element_t e = element_first(matrix); !e.done; element_next(matrix, &e)) {
+        zefill_random_t random = *tensor->random;
+        random.seed += a->seeds[e.index[0]];
+        random.offset += a->positions[e.index[0]];
+        element_write(tensor->ptr, reference_bits(matrix->dtype), e.offset,
+                      random_reference(matrix->dtype, &random, (uint64_t)e.index[1]));
+    }
 }
 
 static void draw_shard(const arguments_t *a, const zefill_init_t *tensor)
@@ -127,6 +140,8 @@ static const struct {
     {"count_dirty_padding", count_padding},
     {"fill_random", draw_whole},
     {"advance_counter", add_amount},
+    {"fill_random_rows", draw_rows},
+    {"advance_counters", add_amount},
     {"fill_random_tensor", draw_whole},
     {"fill_random_shard", draw_shard},
 };

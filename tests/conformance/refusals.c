@@ -74,7 +74,7 @@ static void check_tensor_refused(void *ptr, const zefill_layout_t *layout, const
     call_t call = {gpu.zefill, list, buffer.ptr, .words = (call_words_t *)(void *)buffer.ptr,
                    .signal = events.at[0]};
     for (const operation_t *op = operations; op->name; op++) {
-        if (op->takes & TAKES_FLAT)
+        if (op->takes & (TAKES_FLAT | TAKES_ROWS))
             continue;
         sample_t sample;
         sample_init(&sample, op, &call);
@@ -117,6 +117,9 @@ static void ranges_that_leave_their_allocation(void **state)
     zefill_layout_t far = good;
     far.offset0 = (int64_t)1 << 32;
     check_tensor_refused(buffer.ptr, &far, "allocation");
+    zefill_layout_t flipped = good;
+    flipped.strides[0] = -good.strides[0];
+    check_tensor_refused(base, &flipped, "allocation");
 }
 
 static void memory_that_the_device_cannot_reach(void **state)
@@ -179,8 +182,10 @@ static void malformed_layouts(void **state)
     ASSERT_FIELD_REFUSED(ndims, 13, "ndims");
     ASSERT_FIELD_REFUSED(dims[2], -4, "dims[2]");
     ASSERT_FIELD_REFUSED(padded_dims[1], 2, "padded_dims[1]");
-    ASSERT_FIELD_REFUSED(strides[0], -256, "strides[0]");
-    ASSERT_FIELD_REFUSED(offset0, -1, "offset0");
+    ASSERT_FIELD_REFUSED(padded_offsets[1], -1, "padded_offsets[1]");
+    ASSERT_FIELD_REFUSED(padded_offsets[1], 14, "padded_");
+    ASSERT_FIELD_REFUSED(block_offsets[1], 16, "block_offsets[1]");
+    ASSERT_FIELD_REFUSED(reserved[7], 1, "reserved");
     ASSERT_FIELD_REFUSED(inner_nblks, -1, "inner_nblks");
     ASSERT_FIELD_REFUSED(inner_nblks, 13, "inner_nblks");
     ASSERT_FIELD_REFUSED(inner_blks[0], 0, "inner_blks[0]");

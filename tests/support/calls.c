@@ -29,15 +29,31 @@ static zefill_layout_t hypercube(void)
     return layout;
 }
 
+enum { ROW_PITCH = 1000 };
+
+static zefill_layout_t pitched_rows(zefill_dtype_t dtype, int64_t length)
+{
+    return (zefill_layout_t){.dtype = dtype,
+                             .ndims = 2,
+                             .dims = {CALL_IDS, length},
+                             .padded_dims = {CALL_IDS, length},
+                             .strides = {ROW_PITCH, 1}};
+}
+
 static zefill_layout_t choose_layout(const operation_t *op, const call_t *call, size_t index,
                                      size_t room_bytes, prng_t *prng)
 {
-    zefill_dtype_t flat_type = op->data == EFFECT_RANDOM ? ZEFILL_F16 : ZEFILL_U8;
+    zefill_dtype_t dtype = op->data == EFFECT_RANDOM ? ZEFILL_F16 : ZEFILL_U8;
+    if (call->layout)
+        dtype = call->layout->dtype;
     if (op->data == EFFECT_ADD)
-        return flat_layout(ZEFILL_S64, sizeof(uint64_t));
+        dtype = ZEFILL_S64;
+    if (op->takes & TAKES_ONE_WORD)
+        return flat_layout(dtype, sizeof(uint64_t));
     if (op->takes & TAKES_FLAT)
-        return flat_layout(call->layout ? call->layout->dtype : flat_type,
-                           (size_t)prng_range(prng, 100, (int64_t)room_bytes));
+        return flat_layout(dtype, (size_t)prng_range(prng, 100, (int64_t)room_bytes));
+    if (op->takes & TAKES_ROWS)
+        return pitched_rows(dtype, prng_range(prng, 100, ROW_PITCH));
     if (call->layout)
         return *call->layout;
     return index ? hypercube() : image(prng_range(prng, 17, 31));
@@ -52,7 +68,7 @@ static void *word_at(const call_t *call, size_t offset_bytes)
 static void remove_work(sample_t *sample, const operation_t *op, const call_t *call)
 {
     arguments_t *arguments = &sample->arguments;
-    if (op->data == EFFECT_ADD) {
+    if (op->takes & TAKES_ONE_WORD) {
         /* The counter must be there even to add nothing. */
         sample->tensors[0].ptr = word_at(call, offsetof(call_words_t, total));
         arguments->amount = 0;
@@ -102,6 +118,8 @@ void sample_init(sample_t *sample, const operation_t *op, const call_t *call)
         .slices = {layout->ndims - 1, ZEFILL_S64, word_at(call, offsetof(call_words_t, ids)),
                    CALL_IDS},
         .tails = {0, ZEFILL_S64, word_at(call, offsetof(call_words_t, lengths))},
+        .seeds = word_at(call, offsetof(call_words_t, ids)),
+        .positions = word_at(call, offsetof(call_words_t, lengths)),
         .amount = prng_next(&prng),
         .total = word_at(call, offsetof(call_words_t, total)),
         .signal = call->signal,

@@ -88,7 +88,7 @@ TEST(every_operation_refuses_a_bad_target)
         REFUSE(ptr, address(MEMORY - 8), INVALID_ARGUMENT, "no allocation");
         REFUSE(waits, NULL, INVALID_NULL_POINTER, "wait_count is 2");
         REFUSE(waits, with_null, INVALID_NULL_HANDLE, "waits[1]");
-        if (op->data != EFFECT_ADD)
+        if (!(op->takes & TAKES_ONE_WORD))
             REFUSE(ptr, address(MEMORY + MEMORY_BYTES - 8), INVALID_SIZE, "8 left");
         if (op->padding == EFFECT_COUNT) {
             REFUSE(words, NULL, INVALID_NULL_POINTER, "count");

@@ -60,4 +60,12 @@ void add_serving(rows_t *rows)
     job.layout = served_layout(rows, ZEFILL_F32, "ab", "64x32768");
     job.value = &minus_infinity;
     rows_add_pair(rows, "64 tails to minus infinity", job);
+
+    job = (job_t){operation_named("fill_random_rows"), .id_count = 64,
+                  .random = plain_random(ZEFILL_EXPONENTIAL, ZEFILL_F32)};
+    job.layout = served_layout(rows, ZEFILL_F32, "ab", "64x128256");
+    rows_add_pair(rows, "noise for 64 requests", job);
+    job = (job_t){operation_named("advance_counters"),
+                  .layout = flat_layout(ZEFILL_S64, 64 * sizeof(uint64_t))};
+    rows_add_pair(rows, "advance 64 positions", job);
 }
