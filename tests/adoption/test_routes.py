@@ -11,7 +11,8 @@ from outside import HERE, ROOT, Outside, dynamic_entries, main, need, run
 # A route must find its own library and emulator, not those of the build under test.
 BUILT_EMULATOR = os.environ.pop("ZE_ENABLE_ALT_DRIVERS")
 os.environ.pop("LD_LIBRARY_PATH", None)
-QUICK = ["-Dnative=disabled", "-Dcompile_kernels=disabled", "-Doptimization=0", "-Ddebug=false"]
+QUICK = ["-Doptimization=0", "-Ddebug=false"]
+ZSTD_MAGIC = bytes.fromhex("28b52ffd")
 
 
 def path_without(program, folder):
@@ -109,6 +110,16 @@ class Tarball(InstalledTree, Route):
     def test_there_was_no_ocloc(self):
         self.assertIn("Program ocloc found: NO", self.summary)
 
+    def test_the_library_embeds_every_native_binary_in_under_4_mb(self):
+        (library,) = self.prefix.rglob("libzefill.so.1")
+        contents = library.read_bytes()
+        self.assertLess(len(contents), 4_000_000)
+        stores = list(ROOT.glob("spirv/*.zst"))
+        self.assertTrue(stores)
+        for path in stores:
+            for frame in path.read_bytes().split(ZSTD_MAGIC):
+                self.assertTrue(frame in contents, path.name)
+
 
 class Debian(InstalledTree, Route):
     """The packages, unpacked into a folder."""
@@ -116,7 +127,7 @@ class Debian(InstalledTree, Route):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        need("dpkg-buildpackage", "dh", "ocloc")
+        need("dpkg-buildpackage", "dh")
         checkout, cls.debs = cls.snapshot(), cls.work / "debs"
         run(
             checkout / "scripts/build-deb", cls.debs, *QUICK, DEB_BUILD_OPTIONS="noopt noautodbgsym"
@@ -126,10 +137,10 @@ class Debian(InstalledTree, Route):
             run("dpkg-deb", "--extract", package, cls.work / "root")
         cls.prefix = cls.work / "root/usr"
 
-    def test_the_library_depends_on_libc_and_the_loader(self):
+    def test_the_library_depends_on_libc_the_loader_and_zstd(self):
         (package,) = self.debs.glob("libzefill1_*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends").split(",")
-        self.assertEqual({entry.split()[0] for entry in depends}, {"libc6", "libze1"})
+        self.assertEqual({entry.split()[0] for entry in depends}, {"libc6", "libze1", "libzstd1"})
 
 
 class Subproject(Route):
@@ -138,7 +149,7 @@ class Subproject(Route):
         (self.client / "subprojects").mkdir()
         (self.client / "subprojects/zefill.wrap").write_text(wrap)
         build = self.work / "build"
-        options = ["-Dzefill:native=disabled", "-Dzefill:compile_kernels=disabled"]
+        options = ["-Dzefill:targets=acm-g10,bmg-g21"]
         run("meson", "setup", build, self.client, "--force-fallback-for=zefill", *options)
         run("meson", "compile", "-C", build)
         self.check_client(build / "client", BUILT_EMULATOR, "shared")
