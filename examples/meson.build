@@ -14,7 +14,7 @@ examples += {'mpi_shards': mpi_dep.found() ? executable('mpi_shards', 'mpi_shard
 if get_variable('test_devices', {}) != {}
   foreach name, program : examples
     test(name, python, args: [files('../tests/adoption/test_examples.py'), 'Examples.test_' + name],
-      env: test_devices['pocl'] + {'EXAMPLES': meson.current_build_dir()},
+      env: test_devices['pocl'] + awkward_order + {'EXAMPLES': meson.current_build_dir()},
       depends: [program, emulator_lib], suite: 'examples', timeout: 300)
   endforeach
 elif is_variable('test_devices')

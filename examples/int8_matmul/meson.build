@@ -37,5 +37,5 @@ int8_matmul = executable('int8_matmul', 'main.c',
 matmul_devices = get_variable('test_devices', {})
 if matmul_devices != {}
   test('int8_matmul', int8_matmul, suite: 'examples', depends: emulator_lib, timeout: 300,
-    env: matmul_devices.get('subgroups', matmul_devices['pocl']))
+    env: matmul_devices.get('subgroups', matmul_devices['pocl']) + awkward_order)
 endif

@@ -57,7 +57,7 @@ endif
 
 # Few compute units and small groups make every kernel loop. The sub-group runtime has more kernels.
 conformance_envs = test_devices + {
-  'two small devices': test_devices.get('pocl7', test_devices['pocl']) + {
+  'two small devices, awkwardly': test_devices.get('pocl7', test_devices['pocl']) + awkward_order + {
     'ZEFILL_EMULATOR_DEVICES': '2',
     'ZEFILL_EMULATOR_COMPUTE_UNITS': '1',
     'ZEFILL_EMULATOR_MAX_GROUP_SIZE': '32',
