@@ -57,7 +57,7 @@ else
   test('current driver', python, args: ['-c', f'print("@mock_absence@"); exit(77)'], suite: 'intel')
 endif
 
-foreach model : ['tiger-lake', 'arc-a770', 'pvc', 'alder-lake', 'ice-lake']
+foreach model : ['alder-lake-n', 'arc-a770', 'arc-g12', 'pvc', 'alder-lake', 'ice-lake']
   test('old driver as ' + model, driver_test, args: model, suite: 'intel', timeout: 300)
 endforeach
 test('old driver, cache', cache_test, args: ['arc-a770', 'arc-a380'], suite: 'intel', timeout: 300)

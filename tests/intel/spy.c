@@ -27,7 +27,11 @@ ze_result_t zeModuleCreate(ze_context_handle_t context, ze_device_handle_t devic
     ++*(native ? &spy.natives_offered : &spy.compilations);
     if (native && spy.truncate_natives)
         passed.inputSize = TRUNCATED_BYTES;
-    return REAL(zeModuleCreate)(context, device, &passed, module, log);
+    ze_result_t result = REAL(zeModuleCreate)(context, device, &passed, module, log);
+    const char *member = memmem(passed.pInputModule, TRUNCATED_BYTES, "64.", strlen("64."));
+    if (native && result == ZE_RESULT_SUCCESS && member)
+        snprintf(spy.accepted_member, sizeof spy.accepted_member, "%.16s", member);
+    return result;
 }
 
 ze_result_t zeDriverGetProperties(ze_driver_handle_t driver, ze_driver_properties_t *properties)

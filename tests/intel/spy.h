@@ -6,7 +6,8 @@
 
 typedef struct {
     int natives_offered, compilations, launches;
-    char launched[16384]; /* " name " for each kernel whose launch the driver took */
+    char accepted_member[17]; /* the name in the last archive that the driver took */
+    char launched[16384];     /* " name " for each kernel whose launch the driver took */
 
     bool truncate_natives; /* the driver gets the first bytes of a native binary alone */
     uint32_t driver_version_change;

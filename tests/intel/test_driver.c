@@ -73,6 +73,15 @@ static void each_mode_takes_its_kernel_or_is_refused(void **state)
     finish(zefill);
 }
 
+/* The GPUs of one family pass the same checks inside a binary, but need different workarounds. */
+static void the_driver_takes_the_binary_of_this_very_gpu(void **state)
+{
+    zefill_close(open_with((zefill_options_t){.preload = ZEFILL_OP_ZERO_OUT, .never_compile = 1}));
+    char member[16];
+    snprintf(member, sizeof member, "64.%s.", model->release);
+    ASSERT_CONTAINS(spy.accepted_member, member);
+}
+
 static void every_kernel_loads_natively_and_is_appended(void **state)
 {
     static const char *const kernels[][2] = {
@@ -208,10 +217,12 @@ int main(int argc, char **argv)
         cmocka_unit_test_setup(a_binary_that_does_not_load_gives_way_to_spirv, spy_reset),
     };
     const struct CMUnitTest native[] = {
+        cmocka_unit_test_setup(the_driver_takes_the_binary_of_this_very_gpu, spy_reset),
         cmocka_unit_test_setup(each_mode_takes_its_kernel_or_is_refused, spy_reset),
         cmocka_unit_test_setup(every_kernel_loads_natively_and_is_appended, spy_reset),
     };
     const struct CMUnitTest native_without_units[] = {
+        cmocka_unit_test_setup(the_driver_takes_the_binary_of_this_very_gpu, spy_reset),
         cmocka_unit_test_setup(zero_execution_units_give_the_drivers_error, spy_reset),
     };
     bool has_units = gpu.properties.numEUsPerSubslice;
