@@ -58,14 +58,25 @@ bool counts_record(const struct launch *launch, struct counts before, uint64_t g
     return fclose(file) == 0;
 }
 
-/* A line has: how often the instruction ran, how often it reached memory, what it does there, its
- * address and its text. */
-static void write_listing(FILE *file, const struct code *code)
+/* Such as "store-global-16", for 16 bytes in each lane. It is the same on every GPU. */
+static void write_kind(FILE *file, const struct instruction *in)
 {
     static const char *const accesses[] = {
-        [ACCESS_NONE] = "-", [LOAD] = "load",     [PREFETCH] = "prefetch",
-        [STORE] = "store",   [ATOMIC] = "atomic", [SIGNAL_BARRIER] = "-",
-    };
+        [LOAD] = "load", [PREFETCH] = "prefetch", [STORE] = "store", [ATOMIC] = "atomic"};
+    static const char *const spaces[] = {
+        [GLOBAL] = "global", [LOCAL] = "local", [PAYLOAD] = "payload"};
+    const struct message *message = in->message;
+    if (message && message->elements)
+        fprintf(file, "%s-%s-%u", accesses[message->access], spaces[message->space],
+                message->elements * message->element_bytes);
+    else
+        fputs(in->opcode == OP_UNKNOWN ? "unknown" : "-", file);
+}
+
+/* A line has: how often the instruction ran, how often it reached memory, its kind, its address
+ * and its text. */
+static void write_listing(FILE *file, const struct code *code)
+{
     /* The compiler pads a kernel after the instruction that ends its thread. */
     size_t count = code->count;
     while (count && !code->instructions[count - 1].message &&
@@ -73,12 +84,9 @@ static void write_listing(FILE *file, const struct code *code)
         count--;
     fprintf(file, "kernel %s\n", code->name);
     for (const struct instruction *in = code->instructions; in < code->instructions + count; in++) {
-        const struct message *message = in->message;
-        fprintf(file, "%10" PRIu64 " %10" PRIu64 " %-8s %04X ", in->runs,
-                message ? message->sent : 0,
-                in->opcode == OP_UNKNOWN ? "unknown"
-                                         : accesses[message ? message->access : ACCESS_NONE],
-                in->address);
+        fprintf(file, "%" PRIu64 " %" PRIu64 " ", in->runs, in->message ? in->message->sent : 0);
+        write_kind(file, in);
+        fprintf(file, " %04X ", in->address);
         for (const char *at = in->text; *at; at++)
             if (*at != ' ' || (at[1] && at[1] != ' '))
                 fputc(*at, file);

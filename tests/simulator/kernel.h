@@ -35,6 +35,7 @@ struct kernel {
     uint32_t inline_bytes;      /* of the arguments, which arrive in a register */
     uint32_t entry_without_ids; /* where to start if the hardware has made the local ids */
     uint32_t argument_bytes, local_id_bytes;
+    bool has_surface; /* which is its first argument */
     uint32_t item_count;
     struct payload_item items[MAX_PAYLOAD_ITEMS];
 };

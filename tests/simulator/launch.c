@@ -70,6 +70,8 @@ static void write_arguments(ze_context_handle_t context, const struct launch *la
         value += parameter->size;
     }
     resident[group.resident_count++] = kernel->constants;
+    if (kernel->has_surface)
+        memcpy(&group.surface, launch->arguments, sizeof group.surface);
 
     fill_with_noise(arguments, sizeof arguments);
     for (const struct payload_item *item = kernel->items; item < kernel->items + kernel->item_count;
@@ -150,9 +152,10 @@ static void start_thread(const struct start *start, uint32_t index, const uint32
         memcpy(next, payload + start->ids_offset + index * start->id_bytes, start->id_bytes);
         next += start->id_bytes;
     }
-    memcpy(next, arguments,
-           simulator.gpu->generation->preloads_arguments ? kernel->argument_bytes
-                                                         : kernel->inline_bytes);
+    /* Gen12LP leaves one register for the ids of a kernel that has none. */
+    bool preloads = simulator.gpu->generation->preloads_arguments;
+    next += preloads && !start->id_bytes ? group.register_bytes : 0;
+    memcpy(next, arguments, preloads ? kernel->argument_bytes : kernel->inline_bytes);
     thread->group = &group;
     thread->next = start->entry;
     thread->parked_count = 0;

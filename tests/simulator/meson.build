@@ -25,5 +25,31 @@ simulator_lib = shared_module('ze_simulator',
   dependencies: [emulator_driver_dep, m_dep],
 )
 
-workload = executable('zefill-workload', 'workload.c', dependencies: [zefill_dep, support_device_dep])
-alias_target('simulator', simulator_lib, workload)
+simulator_programs = [
+  executable('zefill-workload', 'workload.c', dependencies: [zefill_dep, support_device_dep]),
+  executable('zefill-run-kernel', 'run_kernel.c', dependencies: [zefill_dep, support_device_dep]),
+]
+alias_target('simulator', simulator_lib, simulator_programs)
+
+if ocloc.found()
+  test('guards', python, args: ['-B', files('test_guards.py'), meson.project_build_root(), ocloc.full_path()],
+    suite: 'simulator', depends: [simulator_lib, simulator_programs], timeout: 120)
+else
+  test('guards', python, suite: 'simulator',
+    args: ['-c', 'print("ocloc is needed to compile the test kernels"); exit(77)'])
+endif
+
+generations = {'tgl': '12.0.0', 'a770': '12.55.8', 'pvc': '12.60.7', 'mtl': '12.71.4'}
+if intel_tools != ''
+  generations += {'b580': '20.1.0', 'ptl': '30.0.4'}
+endif
+foreach gpu, version : generations
+  if version in native_versions
+    test('conformance on ' + gpu, python,
+      args: [files('../../scripts/simulate'), '--no-build', '--build', meson.project_build_root(), '--gpu', gpu],
+      suite: 'simulator', depends: [simulator_lib, conformance], timeout: 900)
+  else
+    test('conformance on ' + gpu, python, suite: 'simulator',
+      args: ['-c', 'print("this build has no native binary for that GPU"); exit(77)'])
+  endif
+endforeach

@@ -10,6 +10,7 @@ static const struct {
     enum item_kind kind;
 } item_kinds[] = {
     {"arg_bypointer", ITEM_POINTER},
+    {"buffer_address", ITEM_POINTER},
     {"arg_byvalue", ITEM_VALUE},
     {"local_size", ITEM_GROUP_SIZE},
     {"enqueued_local_size", ITEM_GROUP_SIZE},
@@ -63,8 +64,8 @@ static bool read_line(struct signature *signature, const char *key, const char *
         return sscanf(value, "[ %u, %u, %u", &size[0], &size[1], &size[2]) == 3;
     if (strcmp(key, "arg_type") == 0)
         return add_item(kernel, value);
-    if (strcmp(key, "addrmode") == 0)
-        return strcmp(value, "stateless") == 0;
+    if (strcmp(key, "addrmode") == 0 && strcmp(value, "stateless") != 0)
+        return kernel->has_surface = strcmp(value, "stateful") == 0 && item->argument == 0;
     return strcmp(key, "per_thread_memory_buffers") != 0;
 }
 

@@ -43,6 +43,8 @@ bool decode_cache(struct message *out, uint32_t bits, uint32_t extended,
     out->address_bytes = 1U << field(bits, 8, 7);
     if (model == BY_SURFACE && field(extended, 31, 24) == SURFACE_PAYLOAD)
         out->space = PAYLOAD;
+    else if (model == BY_SURFACE && field(extended, 31, 24) == 0)
+        out->is_in_surface = true;
     else if (model != FLAT || (out->space == GLOBAL && out->address_bytes != 8))
         return false;
     if (dialect->has_message_offsets)

@@ -106,6 +106,7 @@ struct message {
     uint32_t address_bytes, address_scale, alignment;
     int32_t address_offset;
     bool has_base, has_signed_indices;
+    bool is_in_surface;               /* then the base is the kernel's first argument */
     uint32_t base;                    /* its offset in s0 */
     uint32_t elements, element_bytes; /* for each lane, in memory */
     uint32_t slot_bytes;              /* from lane to lane, in the registers */

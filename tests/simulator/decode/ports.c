@@ -12,9 +12,11 @@ static bool make_owords(struct message *out, uint32_t descriptor, uint32_t align
 
 static bool choose_surface(struct message *out, uint32_t descriptor)
 {
+    uint32_t surface = field(descriptor, 7, 0);
     out->address_bytes = 4;
-    out->space = field(descriptor, 7, 0) == SURFACE_LOCAL ? LOCAL : PAYLOAD;
-    return out->space == LOCAL || field(descriptor, 7, 0) == SURFACE_PAYLOAD;
+    out->space = surface == SURFACE_LOCAL ? LOCAL : surface == SURFACE_PAYLOAD ? PAYLOAD : GLOBAL;
+    out->is_in_surface = surface == 0;
+    return out->space != GLOBAL || out->is_in_surface;
 }
 
 /* Data port 0: Gen12LP's local memory, and Arc's arguments. */
@@ -48,9 +50,9 @@ bool decode_port_0(struct message *out, uint32_t bits)
 bool decode_port_1(struct message *out, uint32_t bits)
 {
     enum {
-        READ_LOCAL = 0x01,
-        ATOMIC_LOCAL = 0x02,
-        WRITE_LOCAL = 0x09,
+        READ_SURFACE = 0x01,
+        ATOMIC_SURFACE = 0x02,
+        WRITE_SURFACE = 0x09,
         READ_SCATTERED = 0x10,
         READ_CHANNELS = 0x11,
         ATOMIC_GLOBAL = 0x12,
@@ -65,14 +67,14 @@ bool decode_port_1(struct message *out, uint32_t bits)
     out->address_bytes = 8;
     if (code < READ_SCATTERED && !choose_surface(out, bits))
         return false;
-    out->access = code == WRITE_LOCAL || code >= WRITE_BLOCK ? STORE : LOAD;
+    out->access = code == WRITE_SURFACE || code >= WRITE_BLOCK ? STORE : LOAD;
     switch (code) {
-    case READ_LOCAL:
-    case WRITE_LOCAL:
+    case READ_SURFACE:
+    case WRITE_SURFACE:
     case READ_CHANNELS:
     case WRITE_CHANNELS:
         return make_channels(out, field(~bits, 11, 8));
-    case ATOMIC_LOCAL:
+    case ATOMIC_SURFACE:
     case ATOMIC_GLOBAL:
         make_scattered(out, 1, code == ATOMIC_GLOBAL && field(bits, 12, 12) ? 8 : 4);
         return choose_atomic(out, field(bits, 11, 8), atomics);

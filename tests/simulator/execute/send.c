@@ -33,7 +33,7 @@ static void locate(struct thread *thread, const struct instruction *in, const ui
 {
     const struct message message = *in->message;
     uint64_t bytes = (uint64_t)message.elements * message.element_bytes;
-    uint64_t base = 0;
+    uint64_t base = message.is_in_surface ? thread->group->surface : 0;
     if (message.has_base)
         memcpy(&base, &thread->registers.scalar[message.base], sizeof base);
     base += (uint64_t)(int64_t)message.address_offset;

@@ -21,6 +21,7 @@ struct group {
     /* A driver makes resident only the allocations that the kernel's arguments point into. */
     struct window *resident;
     uint32_t resident_count;
+    uint64_t surface; /* for the fill of Intel's driver; our kernels use plain addresses */
     uint32_t register_bytes;
     bool counts_lines;
     jmp_buf on_stop;
