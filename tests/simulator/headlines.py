@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from counting import Counts
 
 TARGET_GPUS = ("a770", "pvc", "b580")
+TENSOR_BYTES = 32 << 20
 
 # Counts of lines vary this much with the sample and with the random numbers drawn.
 LINE_TOLERANCE = 1.01

@@ -62,6 +62,8 @@ static bool read_line(struct signature *signature, const char *key, const char *
     uint32_t *size = signature->group_size;
     if (strcmp(key, "required_work_group_size") == 0)
         return sscanf(value, "[ %u, %u, %u", &size[0], &size[1], &size[2]) == 3;
+    if (strcmp(key, "bti_value") == 0) /* Its arg_index must not land in the last real item. */
+        return add_item(kernel, "buffer_offset");
     if (strcmp(key, "arg_type") == 0)
         return add_item(kernel, value);
     if (strcmp(key, "addrmode") == 0 && strcmp(value, "stateless") != 0)
