@@ -36,7 +36,7 @@ def variants(driver: bytes, version: str) -> Iterator[bytes]:
 def alone(elf: bytes) -> bytes:
     """Blanks the other kernels' descriptions, as they need what the simulator lacks."""
     info = sections(elf)[".ze_info"]
-    others = rb"^  - name: +(?!%b\n).*\n(?:    .*\n)*" % KERNEL.encode()
+    others = rb"^  - name: +(?!%b\n)\S.*\n(?:    .*\n)*" % KERNEL.encode()
     blanked = re.sub(others, lambda found: b"\n" * len(found[0]), info, flags=re.MULTILINE)
     return elf.replace(info, blanked)
 
