@@ -22,6 +22,7 @@
     GROUP(stores, true)                                                                            \
     GROUP(handles, true)                                                                           \
     GROUP(random_flat, true)                                                                       \
+    GROUP(random_edges, true)                                                                      \
     GROUP(random_tensors, true)                                                                    \
     GROUP(random_lists, true)                                                                      \
     GROUP(random_statistics, true)                                                                 \

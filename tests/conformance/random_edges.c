@@ -1,0 +1,70 @@
+/* Each pairing of distribution and type may have a kernel of its own, with its own stores for the
+ * ends of a run. These fills reach them all, as the simulator's coverage shows. */
+#include "check.h"
+#include "groups.h"
+#include "random_reference.h"
+
+/* A run ends one element short of a multiple of 32, and so takes a store of every size. */
+enum { END = 10 * 32 - 1, PITCH_BYTES = 2560 };
+
+static const struct {
+    size_t start; /* in elements, or for 4-bit types in bytes */
+    uint64_t offset;
+} runs[] = {
+    {.start = 0, .offset = 0},
+    {.start = 1, .offset = 1},
+    {.start = 1, .offset = 0},
+    {.start = 0, .offset = UINT64_MAX - 127},
+};
+
+static void check_runs(zefill_dtype_t dtype, zefill_random_t random)
+{
+    int bits = reference_bits(dtype);
+    buffer_t buffer = buffer_new(COUNT_OF(runs) * PITCH_BYTES, 0, dtype);
+    ze_command_list_handle_t list = list_new();
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        size_t start_bytes = bytes_of(dtype, runs[i].start), at = i * PITCH_BYTES + start_bytes;
+        size_t count = END - start_bytes * 8 / (size_t)bits;
+        random.offset = runs[i].offset;
+        ASSERT_OK(zefill_fill_random(gpu.zefill, list, buffer.ptr + at, dtype, count, &random,
+                                     NO_EVENTS));
+        for (size_t j = 0; j < count; j++)
+            element_write(buffer.expected + at, bits, (int64_t)j,
+                          random_reference(dtype, &random, j));
+    }
+    list_run(list);
+    ASSERT_BUFFER(&buffer, "%s", random_text(dtype, &random));
+    buffer_free(&buffer);
+}
+
+static void every_pairing_stores_both_ends(void **state)
+{
+    FOR_EACH_DTYPE(dtype)
+    {
+        FOR_EACH_DISTRIBUTION(distribution)
+        {
+            if (can_fill(distribution, dtype))
+                check_runs(dtype, plain_random(distribution, dtype));
+        }
+    }
+}
+
+/* A wider range takes a wider draw, and other parameters a clamp. */
+static void other_parameters_store_both_ends(void **state)
+{
+    prng_t prng = {48 + extra_seed};
+    FOR_EACH_DTYPE(dtype)
+    {
+        for (int i = 0; i < 12; i++)
+            check_runs(dtype, any_random(&prng, dtype));
+    }
+}
+
+int random_edges_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_pairing_stores_both_ends),
+        cmocka_unit_test(other_parameters_store_both_ends),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
