@@ -9,13 +9,15 @@ struct walk {
     long start_nibbles;
     uint lane;
     uint steps;
-    uint indices[BOX_AXES]; /* of the first run */
+    uint indices[BOX_AXES]; /* of the first run, on the axes that the box has */
     uint copy;              /* 0 inside the box, 1 for the items of another such box, and so on */
 };
 
 INLINE struct walk find_walk(const struct box *box, uint item)
 {
-    struct walk walk = {.start_nibbles = box->start_nibbles, .steps = 1};
+    struct walk walk;
+    walk.start_nibbles = box->start_nibbles;
+    walk.steps = 1;
     walk.lane = take_digit(&item, box->lanes);
     UNROLL
     for (uint i = 0; i < BOX_AXES; i++) {
@@ -51,10 +53,10 @@ INLINE struct piece find_piece(const struct box *box, uint lane, uint address_ni
     uint body = first + (-address_nibbles & mask), length = sub_sat(end, body) & ~mask;
     uint lead = box->flags & BOX_LONG ? ((address_nibbles + mask) & ~mask) % LINE_NIBBLES : 0;
     uint into_body = lane * stores->body_nibbles - lead;
-    struct piece piece = {
-        .body_offset = (body + min(into_body, length - stores->body_nibbles)) / 2,
-        .has_body = into_body < length,
-    };
+    struct piece piece;
+    piece.body_offset = (body + min(into_body, length - stores->body_nibbles)) / 2;
+    piece.has_body = into_body < length;
+    piece.edge_offset = piece.edge_mask = 0;
     if (stores->has_edges) {
         uint edge = 2 * lane;
         edge += edge >= body ? length : 0;

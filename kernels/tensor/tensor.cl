@@ -65,7 +65,7 @@ INLINE void skip_to_tail(struct walk *walk, const struct slices_args *args, long
     long index = args->tail_corner;
     UNROLL
     for (uint i = 0; i < BOX_AXES; i++)
-        index += walk->indices[i] * args->tail_weights[i];
+        index += i < args->box.axis_count ? walk->indices[i] * args->tail_weights[i] : 0;
     NO_UNROLL
     for (; walk->steps && index < length; walk->steps--) {
         index += args->tail_step;
