@@ -51,13 +51,13 @@ INLINE struct piece find_piece(const struct box *box, uint lane, uint address_ni
     uint first = address_nibbles % 2, end = first + box->run_nibbles;
     uint mask = stores->alignment_nibbles - 1U;
     uint body = first + (-address_nibbles & mask), length = sub_sat(end, body) & ~mask;
-    uint lead = box->flags & BOX_LONG ? ((address_nibbles + mask) & ~mask) % LINE_NIBBLES : 0;
+    uint lead = stores->flags & STORES_LONG ? ((address_nibbles + mask) & ~mask) % LINE_NIBBLES : 0;
     uint into_body = lane * stores->body_nibbles - lead;
     struct piece piece;
     piece.body_offset = (body + min(into_body, length - stores->body_nibbles)) / 2;
     piece.has_body = into_body < length;
     piece.edge_offset = piece.edge_mask = 0;
-    if (stores->has_edges) {
+    if (stores->flags & STORES_EDGES) {
         uint edge = 2 * lane;
         edge += edge >= body ? length : 0;
         uint inside = (edge >= first ? LOW_NIBBLE : 0) | (edge + 1 < end ? HIGH_NIBBLE : 0);
@@ -73,9 +73,10 @@ INLINE struct piece find_piece(const struct box *box, uint lane, uint address_ni
  * way at once. The lanes of a run share out its steps. */
 INLINE void prefetch_runs(__global const uchar *ptr, const struct box *box, struct walk walk)
 {
-    if (!(box->flags & (BOX_PREFETCH_START | BOX_PREFETCH_END)))
+    if (!(box->stores.flags & (STORES_PREFETCH_START | STORES_PREFETCH_END)))
         return;
-    long edge = walk.start_nibbles + (box->flags & BOX_PREFETCH_END ? box->run_nibbles - 1 : 0);
+    long edge =
+        walk.start_nibbles + (box->stores.flags & STORES_PREFETCH_END ? box->run_nibbles - 1 : 0);
     NO_UNROLL
     for (uint i = walk.lane; i < walk.steps; i += box->lanes.value)
         prefetch(ptr + (edge >> 1) + i * box->step_bytes, 1);
@@ -108,22 +109,39 @@ INLINE void walk_bodies(__global uchar *body, long step_bytes, uint steps, uint4
     } while (--steps);
 }
 
-/* The edge is stored with its body, while their cache line is still at hand. */
-INLINE void walk_with_edges(__global uchar *run, const struct box *box, uint steps,
-                            struct piece piece, uint4 words, uint nibbles, uint alignment_nibbles)
+/* A byte of the edge is stored with its body, while their cache line is still at hand. */
+INLINE void walk_with_edges(__global uchar *run, long step_bytes, uint steps, struct piece piece,
+                            uint4 words, uint edge_byte, uint nibbles, uint alignment_nibbles)
 {
     __global uchar *body = run + piece.body_offset, *edge = run + piece.edge_offset;
-    uint byte = (uint)(box->value >> (uint)(size_t)edge % 8 * 8) & piece.edge_mask;
     NO_UNROLL
     do {
         if (piece.has_body)
             store_body(body, words, nibbles, alignment_nibbles);
-        if (piece.edge_mask)
-            *edge =
-                (uchar)(piece.edge_mask == WHOLE_BYTE ? byte : byte | (*edge & ~piece.edge_mask));
-        body += box->step_bytes;
-        edge += box->step_bytes;
+        if (piece.edge_mask == WHOLE_BYTE)
+            *edge = (uchar)edge_byte;
+        body += step_bytes;
+        edge += step_bytes;
     } while (--steps);
+}
+
+#define READS_AT_ONCE 4
+
+/* Sets the bits `mask` of a byte in each run. Several reads are under way before the first write
+ * waits for its own. */
+INLINE void walk_lone_nibbles(__global uchar *at, long step_bytes, int steps, uint byte, uint mask)
+{
+    NO_UNROLL
+    for (; steps > 0; steps -= READS_AT_ONCE, at += READS_AT_ONCE * step_bytes) {
+        uint old[READS_AT_ONCE];
+        UNROLL
+        for (int i = 0; i < READS_AT_ONCE; i++)
+            old[i] = i < steps ? at[i * step_bytes] : 0;
+        UNROLL
+        for (int i = 0; i < READS_AT_ONCE; i++)
+            if (i < steps)
+                at[i * step_bytes] = (uchar)((old[i] & ~mask) | (byte & mask));
+    }
 }
 
 /* `walk.steps` is at least 1. */
@@ -137,7 +155,7 @@ INLINE void store_walk(__global uchar *ptr, const struct box *box, struct walk w
     uint nibbles = box->stores.body_nibbles;
     /* A short launch waits for its code to be fetched. So these are tests of bits, which do not
      * become a jump table, and the narrow stores, which move the least, come first. */
-    if (!box->stores.has_edges && nibbles == box->stores.alignment_nibbles) {
+    if (!(box->stores.flags & STORES_EDGES) && nibbles == box->stores.alignment_nibbles) {
         __global uchar *body = run + piece.body_offset;
         if (!piece.has_body)
             return;
@@ -151,13 +169,20 @@ INLINE void store_walk(__global uchar *ptr, const struct box *box, struct walk w
             walk_bodies(body, box->step_bytes, walk.steps, words, 16);
         else
             walk_bodies(body, box->step_bytes, walk.steps, words, 32);
-    } else if (nibbles & 8) {
-        walk_with_edges(run, box, walk.steps, piece, words, 8, 8);
-    } else if (box->stores.alignment_nibbles & 8) {
-        walk_with_edges(run, box, walk.steps, piece, words, 32, 8);
-    } else {
-        walk_with_edges(run, box, walk.steps, piece, words, 32, 32);
+        return;
     }
+    __global uchar *edge = run + piece.edge_offset;
+    uint byte = (uint)(box->value >> (uint)(size_t)edge % 8 * 8);
+    if (piece.edge_mask && piece.edge_mask != WHOLE_BYTE)
+        walk_lone_nibbles(edge, box->step_bytes, (int)walk.steps, byte, piece.edge_mask);
+    if (!piece.has_body && piece.edge_mask != WHOLE_BYTE)
+        return;
+    if (nibbles & 8)
+        walk_with_edges(run, box->step_bytes, walk.steps, piece, words, byte, 8, 8);
+    else if (box->stores.alignment_nibbles & 8)
+        walk_with_edges(run, box->step_bytes, walk.steps, piece, words, byte, 32, 8);
+    else
+        walk_with_edges(run, box->step_bytes, walk.steps, piece, words, byte, 32, 32);
 }
 
 INLINE void store_box(__global uchar *ptr, const struct box *box, uint item)
@@ -167,18 +192,33 @@ INLINE void store_box(__global uchar *ptr, const struct box *box, uint item)
         store_walk(ptr, box, walk);
 }
 
-/* The box that team `team` works on. An index that is known only at run time would copy all the
- * arguments to private memory, so each box has a branch of its own. */
-INLINE struct box box_of(const struct boxes_args *args, uint team)
+/* Whole words take half as many moves as the box's fields would. */
+union box_copy {
+    struct box box;
+    ulong words[sizeof(struct box) / sizeof(ulong)];
+};
+
+INLINE void copy_box(union box_copy *out, const struct box *box)
 {
-    struct box box = args->boxes[0];
+    UNROLL
+    for (uint i = 0; i < sizeof *box / sizeof(ulong); i++)
+        out->words[i] = ((const ulong *)box)[i];
+}
+
+/* Copies the box that `team` works on, and returns its first team. An index that is known only at
+ * run time would move all the arguments to private memory, so each box has a branch of its own. */
+INLINE uint find_box(union box_copy *out, const struct boxes_args *args, uint team)
+{
+    uint first_team = 0;
+    copy_box(out, &args->boxes[0]);
     UNROLL
     for (uint i = 1; i < MAX_BOXES; i++) {
-        if (team < args->boxes[i].first_team)
+        if (team < args->first_teams[i])
             break;
-        box = args->boxes[i];
+        first_team = args->first_teams[i];
+        copy_box(out, &args->boxes[i]);
     }
-    return box;
+    return first_team;
 }
 
 #endif

@@ -16,14 +16,15 @@ struct stores {
     /* Of the body. It is `body_nibbles`, or else 8, and then the last store overlaps the one before
      * it. */
     uint8_t alignment_nibbles;
-    uint8_t has_edges;    /* whether any run has a head or a tail */
+    uint8_t flags;
     uint8_t lone_nibbles; /* those that this box may store: LOW_NIBBLE or HIGH_NIBBLE */
 };
 
 enum {
-    BOX_LONG = 1,           /* lane 0 is at the start of the body's first cache line */
-    BOX_PREFETCH_START = 2, /* ask the cache for that end of each run before storing to it */
-    BOX_PREFETCH_END = 4
+    STORES_EDGES = 1,          /* some run has a head or a tail */
+    STORES_LONG = 2,           /* lane 0 is at the start of the body's first cache line */
+    STORES_PREFETCH_START = 4, /* ask the cache for that end of each run before storing to it */
+    STORES_PREFETCH_END = 8
 };
 
 #define LINE_NIBBLES 256U
@@ -47,15 +48,13 @@ struct box {
     uint8_t walked_axis;
     uint8_t steps;
     uint8_t step_runs_log2;
-    uint32_t flags;
-    uint32_t first_team; /* among the boxes of its launch */
 };
-_Static_assert(sizeof(struct box) == 136, "the host and the device agree");
+_Static_assert(sizeof(struct box) == 128, "the host and the device agree");
 
 #define MAX_BOXES 12
 
-/* A box that is not used starts at the team after the last. */
 struct boxes_args {
+    uint32_t first_teams[MAX_BOXES]; /* a box that is not used starts after the last team */
     struct box boxes[MAX_BOXES];
 };
 
@@ -63,11 +62,11 @@ struct boxes_args {
 
 /* A tensor has some consecutive boxes, which other tensors of the same layout share. */
 struct tensors_args {
-    struct boxes_args boxes;
     struct {
         uint32_t first_team; /* in the launch */
         uint32_t box_team;   /* what that team is among the boxes */
     } tensors[MAX_TENSORS];
+    struct boxes_args boxes;
 };
 _Static_assert(sizeof(struct tensors_args) + MAX_TENSORS * 8 <= MAX_ARGUMENT_BYTES, "they fit");
 
@@ -88,7 +87,7 @@ struct slices_args {
     int64_t id_stride_nibbles;       /* of what is left of a position after its blocks */
     struct axis id_blocks[MAX_ID_BLOCKS];
 };
-_Static_assert(sizeof(struct slices_args) == 432, "the host and the device agree");
+_Static_assert(sizeof(struct slices_args) == 424, "the host and the device agree");
 
 /* X(kernel, module) */
 #define TENSOR_KERNELS(X)                                                                          \

@@ -10,8 +10,9 @@ __kernel void fill_box(__global uchar *ptr, struct box box)
 
 __kernel void fill_boxes(__global uchar *ptr, struct boxes_args args)
 {
-    struct box box = box_of(&args, team_index());
-    store_box(ptr, &box, item_index() - box.first_team * TEAM);
+    union box_copy copy;
+    uint first_team = find_box(&copy, &args, team_index());
+    store_box(ptr, &copy.box, item_index() - first_team * TEAM);
 }
 
 __kernel void fill_tensors(buffer_t p0, buffer_t p1, buffer_t p2, buffer_t p3, buffer_t p4,
@@ -33,8 +34,9 @@ __kernel void fill_tensors(buffer_t p0, buffer_t p1, buffer_t p2, buffer_t p3, b
         ptr = pointers[i];
         to_box_team = args.tensors[i].box_team - args.tensors[i].first_team;
     }
-    struct box box = box_of(&args.boxes, team + to_box_team);
-    store_box(ptr, &box, item_index() + (to_box_team - box.first_team) * TEAM);
+    union box_copy copy;
+    uint first_team = find_box(&copy, &args.boxes, team + to_box_team);
+    store_box(ptr, &copy.box, item_index() + (to_box_team - first_team) * TEAM);
 }
 
 INLINE long read_integer(__global const uchar *array, uint bytes, ulong index)
@@ -122,14 +124,16 @@ INLINE void add_count(__global uint *count, __local uint *sum, uint dirty)
 __kernel void count_boxes(__global const uchar *ptr, __global uint *count, struct boxes_args args)
 {
     __local uint sum;
-    struct box box = box_of(&args, team_index());
-    struct walk walk = find_walk(&box, item_index() - box.first_team * TEAM);
+    union box_copy copy;
+    uint first_team = find_box(&copy, &args, team_index());
+    const struct box *box = &copy.box;
+    struct walk walk = find_walk(box, item_index() - first_team * TEAM);
     struct piece piece =
-        find_piece(&box, walk.lane, (uint)(size_t)ptr * 2 + (uint)walk.start_nibbles);
-    uint element_nibbles = (uint)box.value, dirty = 0;
+        find_piece(box, walk.lane, (uint)(size_t)ptr * 2 + (uint)walk.start_nibbles);
+    uint element_nibbles = (uint)box->value, dirty = 0;
     __global const uchar *run = ptr + (walk.start_nibbles >> 1);
     NO_UNROLL
-    for (uint left = walk.copy ? 0 : walk.steps; left; left--, run += box.step_bytes) {
+    for (uint left = walk.copy ? 0 : walk.steps; left; left--, run += box->step_bytes) {
         if (piece.has_body)
             dirty += count_dirty(run + piece.body_offset, element_nibbles, WHOLE_BYTE);
         if (piece.edge_mask)

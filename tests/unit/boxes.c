@@ -38,10 +38,10 @@ static void require_lanes(const struct box *box, uint64_t place)
     uint64_t end = place + box->run_nibbles, mask = stores.alignment_nibbles - 1U;
     uint64_t body = (place + mask) & ~mask, length = end > body ? (end - body) & ~mask : 0;
     uint64_t edge_bytes = (end + 1) / 2 - place / 2 - length / 2;
-    uint64_t lead = box->flags & BOX_LONG ? body % LINE_NIBBLES : 0;
+    uint64_t lead = stores.flags & STORES_LONG ? body % LINE_NIBBLES : 0;
     REQUIRE(!length || length >= stores.body_nibbles);
     REQUIRE(lead + length <= (uint64_t)box->lanes.value * stores.body_nibbles);
-    REQUIRE(edge_bytes <= (stores.has_edges ? box->lanes.value : 0));
+    REQUIRE(edge_bytes <= (stores.flags & STORES_EDGES ? box->lanes.value : 0));
 }
 
 static void require_steps(const struct box *box)
@@ -89,17 +89,19 @@ static wide_t add_box(reach_t *reach, const void *ptr, const struct box *box)
 
 void add_boxes(reach_t *reach, const command_t *launch)
 {
-    int count = launch->args_bytes == sizeof(struct box) ? 1 : MAX_BOXES;
-    REQUIRE(count == 1 || launch->args_bytes == sizeof(struct boxes_args));
-    const struct box *boxes = (const void *)launch->args;
     uint64_t items = (uint64_t)launch->group_count * launch->group_size;
-    REQUIRE(items % TEAM == 0 && boxes[0].first_team == 0);
-    for (int i = 0; i < count; i++) {
-        uint64_t next = i + 1 < count ? boxes[i + 1].first_team : items / TEAM;
-        REQUIRE(next >= boxes[i].first_team);
-        uint64_t teams = next - boxes[i].first_team;
-        REQUIRE(boxes[i].run_nibbles
-                    ? add_box(reach, launch->pointers[0], &boxes[i]) <= teams * TEAM
-                    : teams == 0);
+    REQUIRE(items % TEAM == 0);
+    if (launch->args_bytes == sizeof(struct box)) {
+        REQUIRE(add_box(reach, launch->pointers[0], (const void *)launch->args) <= items);
+        return;
+    }
+    const struct boxes_args *args = (const void *)launch->args;
+    REQUIRE(launch->args_bytes == sizeof *args && args->first_teams[0] == 0);
+    for (int i = 0; i < MAX_BOXES; i++) {
+        uint64_t next = i + 1 < MAX_BOXES ? args->first_teams[i + 1] : items / TEAM;
+        REQUIRE(next >= args->first_teams[i]);
+        uint64_t box_items = (next - args->first_teams[i]) * TEAM;
+        if (box_items)
+            REQUIRE(add_box(reach, launch->pointers[0], &args->boxes[i]) <= box_items);
     }
 }

@@ -1,4 +1,4 @@
-/* Turns a region of a tensor into the boxes of kernels/tensor/box.h. */
+/* Turns a part of a tensor into the boxes of kernels/tensor/box.h. */
 #ifndef ZEFILL_PLAN_BOX_H
 #define ZEFILL_PLAN_BOX_H
 
@@ -26,8 +26,8 @@ struct box_job {
     void *context;
 };
 
-/* A region_fn, whose context is a struct box_job. */
-bool zf_make_boxes(void *job, const struct region *region);
+/* Gives the job the boxes of the elements in `ranges`, or with NULL those of the padding. */
+void zf_make_boxes(const struct box_job *job, const struct range *ranges);
 
 uint64_t zf_count_pieces(const struct box *box);
 

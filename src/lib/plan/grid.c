@@ -47,6 +47,19 @@ void zf_make_grid(struct grid *out, const struct shape *shape, const struct regi
     merge_axes(out);
 }
 
+bool zf_grid_wraps_into(const struct grid *grid, const struct grid *other)
+{
+    if (!grid->axis_count || grid->axis_count != other->axis_count ||
+        grid->position != other->position || grid->axes[0].weight)
+        return false;
+    for (int i = 0; i < grid->axis_count; i++) {
+        const struct digit *a = &grid->axes[i], *b = &other->axes[i];
+        if (a->extent != b->extent || a->stride_el != b->stride_el || a->weight != b->weight)
+            return false;
+    }
+    return grid->start_el + (int64_t)grid->run_el == other->start_el + other->axes[0].stride_el;
+}
+
 void zf_narrow_grid(struct grid *out, const struct grid *grid, int axis, uint64_t from,
                     uint64_t extent)
 {

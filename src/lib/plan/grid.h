@@ -21,6 +21,10 @@ struct grid {
 void zf_make_grid(struct grid *out, const struct shape *shape, const struct region *region,
                   int followed_dim);
 
+/* Whether the runs of `grid` end where those of `other` start, one step further along their first
+ * axis. */
+bool zf_grid_wraps_into(const struct grid *grid, const struct grid *other);
+
 /* The part of `grid` from value `from` of `axis` on, with `extent` values. */
 void zf_narrow_grid(struct grid *out, const struct grid *grid, int axis, uint64_t from,
                     uint64_t extent);

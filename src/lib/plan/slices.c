@@ -82,5 +82,5 @@ void zf_plan_slices(struct plan *plan, const void *ptr, const struct shape *shap
     struct range ranges[ZEFILL_MAX_DIMS];
     memcpy(ranges, shape->data, shape->ndims * sizeof *ranges);
     ranges[slices->dim] = (struct range){.from = 0, .to = 1};
-    zf_cut_ranges(shape, ranges, zf_make_boxes, &job);
+    zf_make_boxes(&job, ranges);
 }

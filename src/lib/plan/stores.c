@@ -38,7 +38,7 @@ static struct choice with_stores(struct runs runs, uint8_t body, uint8_t alignme
     struct choice choice = {
         .stores = {.body_nibbles = body,
                    .alignment_nibbles = alignment,
-                   .has_edges = edge_bytes != 0},
+                   .flags = edge_bytes ? STORES_EDGES : 0},
         .lanes = max_u64(div_up(body_of(runs, head, alignment), body), edge_bytes),
     };
     if (alignment < body && body_of(runs, head + spread, alignment) < body)
@@ -55,7 +55,8 @@ static uint64_t whole_lanes(uint64_t lanes)
 /* The lanes that a run occupies in store instructions. */
 static uint64_t cost_of(struct choice choice)
 {
-    return choice.lanes ? whole_lanes(choice.lanes) << choice.stores.has_edges : UINT64_MAX;
+    uint64_t instructions = choice.stores.flags & STORES_EDGES ? 2 : 1;
+    return choice.lanes ? whole_lanes(choice.lanes) * instructions : UINT64_MAX;
 }
 
 static struct choice cheaper(struct choice a, struct choice b)
@@ -63,51 +64,71 @@ static struct choice cheaper(struct choice a, struct choice b)
     return cost_of(b) < cost_of(a) ? b : a;
 }
 
-static void choose_for_long_runs(struct box *box, struct runs runs)
+static struct choice for_long_runs(struct runs runs)
 {
     struct choice choice = with_stores(runs, WIDEST_NIBBLES, WIDEST_NIBBLES);
     uint64_t lead = runs.grain_nibbles == LINE_NIBBLES
                         ? round_up(runs.address_nibbles % LINE_NIBBLES, WIDEST_NIBBLES)
                         : LINE_NIBBLES - WIDEST_NIBBLES;
+    choice.lanes += lead / WIDEST_NIBBLES;
+    choice.stores.flags |= STORES_LONG;
+    return choice;
+}
+
+/* The widest store that fits both ends of every run. */
+static uint8_t exact_nibbles(struct runs runs)
+{
+    return (uint8_t)low_bit(runs.address_nibbles | runs.grain_nibbles | runs.length_nibbles |
+                            WIDEST_NIBBLES);
+}
+
+/* Stores that fit both ends take one instruction for the run, and so one request to the cache. That
+ * decides, unless the device is short of instructions, as Xe GPUs are. */
+static struct choice for_short_runs(const struct limits *limits, struct runs runs)
+{
+    uint8_t exact = exact_nibbles(runs);
+    struct choice choice = exact > 1 ? with_stores(runs, exact, exact) : (struct choice){0};
+    if (!limits->dword_vectors && choice.lanes && choice.lanes <= SHORT_LANES)
+        return choice;
+    if (exact < DWORD_NIBBLES)
+        choice = cheaper(choice, with_stores(runs, DWORD_NIBBLES, DWORD_NIBBLES));
+    choice = cheaper(choice, with_stores(runs, WIDEST_NIBBLES, WIDEST_NIBBLES));
+    if (limits->dword_vectors)
+        choice = cheaper(choice, with_stores(runs, WIDEST_NIBBLES, DWORD_NIBBLES));
+    return choice;
+}
+
+static uint8_t choose_prefetch(struct runs runs)
+{
+    uint64_t starts = runs.address_nibbles | runs.grain_nibbles, length = runs.length_nibbles;
+    /* Fetching a sector that is about to be stored whole would double the traffic. A lone nibble is
+     * read anyway. */
+    if ((starts | length) % SECTOR_NIBBLES == 0 || zf_lone_sides(runs))
+        return 0;
+    /* For runs of a store or two, or of a few bytes, the request costs more than it saves. */
+    if (length <= 2U * exact_nibbles(runs) || length < SECTOR_NIBBLES / 4)
+        return 0;
+    /* So it does if most of the line that it fetches is left alone. */
+    if (length < LINE_NIBBLES / 2 && runs.pitch_nibbles >= length + SECTOR_NIBBLES)
+        return 0;
+    return starts % SECTOR_NIBBLES ? STORES_PREFETCH_START : STORES_PREFETCH_END;
+}
+
+static void apply(struct box *box, struct choice choice)
+{
     box->stores = choice.stores;
-    box->lanes = make_divisor((uint32_t)whole_lanes(choice.lanes + lead / WIDEST_NIBBLES));
-    box->flags |= BOX_LONG;
+    box->lanes = make_divisor((uint32_t)whole_lanes(choice.lanes));
 }
 
 void zf_choose_stores(struct box *box, const struct limits *limits, struct runs runs)
 {
-    uint64_t starts = runs.address_nibbles | runs.grain_nibbles,
-             ends = starts | runs.length_nibbles;
-    uint8_t exact = (uint8_t)low_bit(ends | WIDEST_NIBBLES);
-
-    /* Fetching a sector that is about to be stored whole would double the traffic. For runs of a
-     * store or two, or of a few bytes, the request costs more than it saves. */
-    if (ends % SECTOR_NIBBLES && runs.length_nibbles > 2U * exact &&
-        runs.length_nibbles >= SECTOR_NIBBLES / 4)
-        box->flags = starts % SECTOR_NIBBLES ? BOX_PREFETCH_START : BOX_PREFETCH_END;
-    if (runs.length_nibbles > SHORT_LANES * WIDEST_NIBBLES) {
-        choose_for_long_runs(box, runs);
-        return;
-    }
-
-    /* The widest store that fits both ends takes one instruction for the run, and so one request to
-     * the cache. That decides, unless the device is short of instructions, as Xe GPUs are. */
-    struct choice choice = exact > 1 ? with_stores(runs, exact, exact) : (struct choice){0};
-    if (limits->dword_vectors || !choice.lanes || choice.lanes > SHORT_LANES) {
-        if (exact < DWORD_NIBBLES)
-            choice = cheaper(choice, with_stores(runs, DWORD_NIBBLES, DWORD_NIBBLES));
-        choice = cheaper(choice, with_stores(runs, WIDEST_NIBBLES, WIDEST_NIBBLES));
-        if (limits->dword_vectors)
-            choice = cheaper(choice, with_stores(runs, WIDEST_NIBBLES, DWORD_NIBBLES));
-    }
-    box->stores = choice.stores;
-    box->lanes = make_divisor((uint32_t)whole_lanes(choice.lanes));
+    bool is_long = runs.length_nibbles > SHORT_LANES * WIDEST_NIBBLES;
+    apply(box, is_long ? for_long_runs(runs) : for_short_runs(limits, runs));
+    box->stores.flags |= choose_prefetch(runs);
 }
 
 void zf_choose_reads(struct box *box, struct runs runs, uint32_t element_nibbles)
 {
     uint8_t nibbles = (uint8_t)max_u64(element_nibbles, 2);
-    struct choice choice = with_stores(runs, nibbles, nibbles);
-    box->stores = choice.stores;
-    box->lanes = make_divisor((uint32_t)whole_lanes(choice.lanes));
+    apply(box, with_stores(runs, nibbles, nibbles));
 }
