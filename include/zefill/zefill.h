@@ -7,13 +7,14 @@
  *    Descriptors, values and patterns are captured before it returns.
  *  - `list` is a compute list (not copy-only) of the handle's context and device, used by one
  *    thread at a time. Ordering is the caller's: events, barriers or an in-order list.
- *  - `signal`, `wait_count` and `waits` mean what they mean in Level Zero. One buffer takes one
- *    launch. With nothing to do there is no launch, and `signal` still fires after `waits`.
+ *  - `signal`, `wait_count` and `waits` mean what they mean in Level Zero. Most calls are one
+ * launch. A call of several gives each launch the waits, and signals after all of them. With
+ * nothing to do there is no launch, and `signal` still fires after `waits`.
  *  - `ptr` is any address aligned to its element, in memory that the device can reach. It may be
  *    NULL when the buffer is empty. A range that leaves its allocation is refused.
  *  - A refused call has appended nothing. A driver's error is passed on unchanged.
- *    zefill_last_error() describes both. The library never prints or aborts. If the driver or the
- *    host's memory fails within a batch, its earlier launches stay, and `signal` does not fire.
+ *    zefill_last_error() describes both. The library never prints or aborts. If the driver
+ *    fails between two launches of a call, the earlier one stays, and `signal` does not fire.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -164,17 +165,17 @@ ze_result_t zefill_layout_locate(const zefill_layout_t *layout, int64_t offset, 
  * context is destroyed. */
 typedef struct zefill_handle *zefill_handle_t;
 
-/* Families of operations, for preloading. */
+/* Families of operations, for preloading. zefill_init_batch() uses those that its entries would. */
 enum {
     ZEFILL_OP_ZERO_OUT = 1 << 0,      /* zefill_zero_out, zefill_zero_out_batch, zefill_fill */
-    ZEFILL_OP_ZERO_PAD = 1 << 1,      /* zefill_zero_pad and the others on padding or constants */
+    ZEFILL_OP_ZERO_PAD = 1 << 1,      /* constants in padding, data or slices; the dirty count */
     ZEFILL_OP_RANDOM = 1 << 2,        /* zefill_fill_random, its rows, and advancing counters */
     ZEFILL_OP_RANDOM_TENSOR = 1 << 3, /* zefill_fill_random_tensor, zefill_fill_random_shard */
     ZEFILL_OP_MODES = 1 << 4,         /* zefill_zero_out_mode, in every mode that the device has */
     ZEFILL_OP_ALL = (1 << 5) - 1
 };
 
-/* How long aligned runs are stored. The bytes written are the same. */
+/* How flat buffers are stored. The bytes written are the same. */
 typedef enum {
     ZEFILL_STORES_AUTO,   /* block writes where the device has them */
     ZEFILL_STORES_VECTOR, /* 16 bytes for each work item */
@@ -322,7 +323,7 @@ typedef struct {
     const zefill_layout_t *layout;
 } zefill_tensor_t;
 
-/* Zero-pads `count` tensors, with one launch for each that has padding. One bad entry refuses the
+/* Zero-pads `count` tensors, many to a launch. One bad entry refuses the
  * whole batch. Every launch waits for `waits`, and `signal` fires after all of them. */
 ze_result_t zefill_zero_pad_batch(zefill_handle_t zefill, ze_command_list_handle_t list,
                                   const zefill_tensor_t *tensors, size_t count,

@@ -198,27 +198,43 @@ union box_copy {
     ulong words[sizeof(struct box) / sizeof(ulong)];
 };
 
-INLINE void copy_box(union box_copy *out, const struct box *box)
+/* Returns the box's first team. */
+INLINE uint copy_box(union box_copy *out, const struct boxes_args *args, uint index)
 {
     UNROLL
-    for (uint i = 0; i < sizeof *box / sizeof(ulong); i++)
-        out->words[i] = ((const ulong *)box)[i];
+    for (uint i = 0; i < sizeof(struct box) / sizeof(ulong); i++)
+        out->words[i] = ((const ulong *)&args->boxes[index])[i];
+    return args->first_teams[index];
 }
 
 /* Copies the box that `team` works on, and returns its first team. An index that is known only at
- * run time would move all the arguments to private memory, so each box has a branch of its own. */
+ * run time would move all the arguments to private memory, and compilers make one out of a loop. */
 INLINE uint find_box(union box_copy *out, const struct boxes_args *args, uint team)
 {
-    uint first_team = 0;
-    copy_box(out, &args->boxes[0]);
-    UNROLL
-    for (uint i = 1; i < MAX_BOXES; i++) {
-        if (team < args->first_teams[i])
-            break;
-        first_team = args->first_teams[i];
-        copy_box(out, &args->boxes[i]);
-    }
-    return first_team;
+    _Static_assert(MAX_BOXES == 12, "each box has a branch");
+    if (team < args->first_teams[1])
+        return copy_box(out, args, 0);
+    if (team < args->first_teams[2])
+        return copy_box(out, args, 1);
+    if (team < args->first_teams[3])
+        return copy_box(out, args, 2);
+    if (team < args->first_teams[4])
+        return copy_box(out, args, 3);
+    if (team < args->first_teams[5])
+        return copy_box(out, args, 4);
+    if (team < args->first_teams[6])
+        return copy_box(out, args, 5);
+    if (team < args->first_teams[7])
+        return copy_box(out, args, 6);
+    if (team < args->first_teams[8])
+        return copy_box(out, args, 7);
+    if (team < args->first_teams[9])
+        return copy_box(out, args, 8);
+    if (team < args->first_teams[10])
+        return copy_box(out, args, 9);
+    if (team < args->first_teams[11])
+        return copy_box(out, args, 10);
+    return copy_box(out, args, 11);
 }
 
 #endif

@@ -21,7 +21,7 @@ static bool open_device(int n)
     device_t *device = &rig.device;
     *device = stub_arc();
     if (n == 1)
-        *device = (device_t){0};
+        *device = (device_t){.access = device->access};
     if (n == 2)
         device->core.numSlices = device->core.numThreadsPerEU = UINT32_MAX;
     if (n == 3)

@@ -1,0 +1,96 @@
+/* Entry point: a whole model in one call. */
+#include "api/checks.h"
+#include "device/append.h"
+#include "error.h"
+#include "plan/random.h"
+#include "plan/random_tensor.h"
+#include "plan/tensor.h"
+#include "random/distribution.h"
+
+struct init {
+    zefill_handle_t zefill;
+    struct constants constants;
+    struct random_batch random_batch;
+    /* Entries often share a descriptor, so the last one's source is kept. */
+    const zefill_random_t *random;
+    zefill_dtype_t dtype;
+    struct source source;
+};
+
+static ze_result_t add_constant(struct init *init, const zefill_init_t *entry,
+                                const struct shape *shape)
+{
+    static const uint64_t zero;
+    uint64_t value = 0;
+    TRY(zefill_encode(&value, entry->layout->dtype, entry->value));
+    zf_add_constant(&init->constants, entry->ptr, shape, value ? PART_DATA : PART_BOTH, &value);
+    if (value)
+        zf_add_constant(&init->constants, entry->ptr, shape, PART_PADDING, &zero);
+    return ZE_RESULT_SUCCESS;
+}
+
+static void add_tensor(struct random_batch *batch, const void *ptr, const struct shape *shape,
+                       const struct source *source, const uint64_t *counter)
+{
+    uint64_t strides[ZEFILL_MAX_DIMS], stride = 1;
+    bool is_run = !shape->padding_count && !shape->offset_el;
+    for (int d = shape->ndims - 1; d >= 0; d--) {
+        strides[d] = stride;
+        stride *= shape->data[d].to - shape->data[d].from;
+        is_run &= !shape->data[d].from;
+    }
+    for (int i = 0; i < shape->digit_count; i++)
+        is_run &= (uint64_t)shape->digits[i].stride_el ==
+                  shape->digits[i].weight * strides[shape->digits[i].dim];
+    if (is_run)
+        zf_add_random(batch, ptr, 0, shape->data_count, source, counter);
+    else
+        zf_plan_random_tensor(batch->plan, ptr, shape, strides, source, counter);
+}
+
+static ze_result_t add_random(struct init *init, const zefill_init_t *entry,
+                              const struct shape *shape, size_t index)
+{
+    const zefill_random_t *random = entry->random;
+    if (entry->value != 0)
+        return INVALID("value is %g, but it is used only where random is NULL", entry->value);
+    if (random != init->random || entry->layout->dtype != init->dtype) {
+        TRY(zf_make_source(&init->source, entry->layout->dtype, random));
+        TRY(zf_check_counter(init->zefill, random->counter));
+        init->random = random;
+        init->dtype = entry->layout->dtype;
+    }
+    init->source.subsequence = random->subsequence + index;
+    if (shape->data_count)
+        add_tensor(&init->random_batch, entry->ptr, shape, &init->source, random->counter);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t add_entry(struct init *init, const zefill_init_t *entry, size_t index)
+{
+    struct shape shape;
+    TRY(zf_check_tensor(&shape, init->zefill, entry->ptr, entry->layout));
+    return entry->random ? add_random(init, entry, &shape, index)
+                         : add_constant(init, entry, &shape);
+}
+
+ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t list,
+                              const zefill_init_t *entries, size_t count, ze_event_handle_t signal,
+                              uint32_t wait_count, ze_event_handle_t *waits)
+{
+    struct call call;
+    TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
+    if (count)
+        NEED(entries);
+    struct init init = {.zefill = zefill};
+    zf_start_constants(&init.constants, &call.plan);
+    zf_start_random(&init.random_batch, &call.plan);
+    for (size_t i = 0; i < count; i++) {
+        ze_result_t result = add_entry(&init, &entries[i], i);
+        if (result != ZE_RESULT_SUCCESS)
+            return zf_refuse_entry(&call, "entries", i, result);
+    }
+    zf_finish_random(&init.random_batch);
+    zf_finish_constants(&init.constants);
+    return zf_append(&call);
+}
