@@ -12,8 +12,7 @@
     X(random_other, "random/random_other.cl",                                                      \
       .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)                                    \
     X(random_batch, "random/random_batch.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)               \
-    X(random_tensor, "random/random_tensor.cl", .operations = ZEFILL_OP_RANDOM_TENSOR,             \
-      .spills_at_simd32 = true)                                                                    \
+    X(random_tensor, "random/random_tensor.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)             \
     MODES(MODE_MODULE, X)
 
 /* The launch modes: ROW(X, name, SIMD width, registers, width of the matrix engine or 0). */

@@ -1,241 +1,294 @@
-/* Random values in a tensor's data, and zeros in its padding. */
-#include "../tensor/boxes.cl.h"
-#include "../tensor/scan.cl.h"
+/* Random values in a tensor's data, and zeros in its padding. tiles.h explains the terms. */
+#include "forms.h"
 #include "random.cl.h"
 #include "tiles.h"
 
-/* Only local memory can be indexed at run time without a private copy for each item. */
-INLINE void load_tile_axes(__local struct tile_axis *axes, const struct random_tensor_args *args)
-{
-    if (get_local_id(0) == 0) {
-        UNROLL
-        for (uint i = 0; i < SCAN_AXES; i++) {
-            if (i < args->axis_count) {
-                UNROLL
-                for (uint j = 0; j < sizeof *axes / sizeof(ulong); j++)
-                    ((__local ulong *)&axes[i])[j] = ((const ulong *)&args->axes[i])[j];
-            }
-        }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-}
+#define MAX_VECTOR_LENGTH 16
+#define NOT_DRAWN 0xffffffffU
 
-struct tile {
-    ulong place, logical; /* of its row's first element */
-    ulong along;          /* its digit on the axis along */
-    ulong length;         /* of its row; 0 if the row is a gap */
-    ulong data;           /* how much of the row is data */
-    uint data_rows;       /* how many rows across have that data; the others are padding */
+/* What a team keeps in local memory. */
+struct board {
+    uint4 values[TILE_BYTES / 16 + 1]; /* the last is zero, and serves as the slot of all padding */
+    uint blocks[TILE_BLOCKS]; /* for each unit of slots, its block, counted from the tile's first */
 };
 
-/* The elements of a tiled axis that are within a bound, given its pair of `past` bits. */
-INLINE ulong within(uint past, ulong extent, ulong if_tied)
+/* A team's first tile. */
+struct corner {
+    long place_el;
+    ulong index;
+    uint4 fields; /* struct bounds, in the form of a spot's coordinates */
+    uint position;
+    uint steps;
+};
+
+/* What an item stores of each tile. */
+struct share {
+    long place_el;
+    uint slots[MAX_VECTOR_LENGTH]; /* in bytes from the start of `values` */
+    ulong high_halves;             /* a nibble of ones for each 4-bit value in a byte's high half */
+    uint stored;                   /* a bit for each element */
+    bool is_in_order;              /* the slots follow each other */
+};
+
+INLINE uint4 as_vector(struct bounds bounds)
 {
-    return past & 1 ? 0 : past & 2 ? if_tied : extent;
+    return (uint4)(bounds.padded_from, bounds.padded_to, bounds.data_from, bounds.data_to);
 }
 
-/* Tiles are numbered in memory order, so that neighbouring items store side by side. */
-INLINE struct tile find_tile(__local const struct tile_axis *axes,
-                             const struct random_tensor_args *args, ulong index)
+INLINE void move_corner(struct corner *corner, const struct grid_axis *axis, uint digit)
 {
-    struct tile tile = {args->start, 0, 0, 0, 0, 0};
-    ulong across = 0;
-    uint past_data = TIES, past_padded = TIES;
-    NO_UNROLL
-    for (uint i = 0; i < args->axis_count; i++) {
-        __local const struct scan_axis *axis = &axes[i].scan;
-        struct divisor64 extent = {axis->extent.value, axis->extent.magic};
-        ulong next = i + 1 < args->axis_count ? divide64(index, extent) : 0;
-        ulong digit = index - next * extent.value;
-        if (axis->dim_bit) {
-            past_data = compare(past_data, (uint)axis->dim_bit, digit, axis->last_data);
-            past_padded = compare(past_padded, (uint)axis->dim_bit, digit, axis->last_padded);
-        }
-        tile.place += digit * axis->stride;
-        tile.logical += digit * axes[i].logical;
-        tile.along = i == args->along_axis ? digit : tile.along;
-        across = i == 0 ? digit : across;
-        index = next;
-    }
-    /* With no axis across, its run has a stride of 0 and one element. */
-    across *= args->across.stride ? args->width : 0;
-    if (past_padded < FIRST_DIM_BIT &&
-        across < within(past_padded >> 2, args->across.extent, args->across.padded))
-        tile.length = within(past_padded, args->along.extent, args->along.padded);
-    if (past_data < FIRST_DIM_BIT) {
-        ulong rows = within(past_data >> 2, args->across.extent, args->across.data);
-        tile.data = within(past_data, args->along.extent, args->along.data);
-        tile.data_rows = across < rows ? (uint)min(rows - across, (ulong)TILE_ROWS) : 0;
-    }
-    return tile;
+    corner->place_el += digit * axis->axis.stride;
+    corner->index += digit * axis->index_stride;
+    corner->position += digit * axis->weight;
+    int4 ahead = as_int4(as_vector(axis->bounds) - corner->position);
+    corner->fields += as_uint4(min(max(ahead, 0), (int)axis->size)) << axis->shift;
+    corner->position = axis->size ? 0 : corner->position;
 }
 
-INLINE uint low_bits(uint word, int bits)
+INLINE struct corner find_corner(const struct tile_args *args, ulong index)
 {
-    return bits >= 32 ? word : word & ((1U << max(bits, 0)) - 1);
-}
-
-/* The values of `count` elements, and zeros after them. */
-INLINE struct words data_values(const struct source *source, ulong index, uint count)
-{
-    if (!count)
-        return (struct words){0, 0, 0, 0};
-    struct words v = unit_values(source, cursor_at(index, source->log_unit, count));
-    if (count >> source->log_unit)
-        return v;
-    int bits = (int)(count * source->bits);
-    return (struct words){low_bits(v.x, bits), low_bits(v.y, bits - 32), low_bits(v.z, bits - 64),
-                          low_bits(v.w, bits - 96)};
-}
-
-/* For rows that are contiguous in memory. An item takes units that are aligned there. */
-__kernel void random_rows(__global uchar *ptr, __global const ulong *counter,
-                          struct random_tensor_args args)
-{
-    __local struct tile_axis axes[SCAN_AXES];
-    load_tile_axes(axes, &args);
-    const struct source *source = &args.source;
-    uint unit = 1U << source->log_unit, nibbles = source->bits / 4;
-    ulong first = first_index(source, counter);
-    for (ulong i = item_index(); i < args.tiles; i += item_count()) {
-        struct tile tile = find_tile(axes, &args, i);
-        uint lead = (uint)tile.place & (unit - 1);
-        NO_UNROLL
-        for (ulong at = tile.along * unit; at < lead + tile.length; at += args.step) {
-            ulong x = at ? at - lead : 0;
-            uint count = before(tile.length, x, at ? unit : unit - lead);
-            struct words v =
-                data_values(source, first + tile.logical + x, before(tile.data, x, count));
-            ulong place = (tile.place + x) * nibbles;
-            if (count == unit)
-                store_aligned(origin(ptr) + place / 2, v, unit * nibbles);
-            else
-                store_nibbles(origin(ptr), place, v, count * nibbles);
-        }
-    }
-}
-
-INLINE struct words next_word(struct words v)
-{
-    return (struct words){v.y, v.z, v.w, 0};
-}
-
-INLINE void store_column(__global uchar *p, uint up, uint bits, uint nibbles, struct words a,
-                         struct words b, struct words c, struct words d)
-{
-    store_aligned(p, pack((struct words){a.x << up, b.x << up, c.x << up, d.x << up}, bits),
-                  nibbles);
-}
-
-INLINE void store_whole_tile(__global uchar *p, ulong step, uint bits, struct words a,
-                             struct words b, struct words c, struct words d)
-{
+    struct corner corner = {.place_el = args->start_el,
+                            .index = index,
+                            .fields = as_vector(args->fields),
+                            .position = 0,
+                            .steps = 1};
+    uint number = team_index();
     UNROLL
-    for (uint word = 0; word < 4; word++) {
-        UNROLL
-        for (uint j = 1; j <= 32 / bits; j++, p += step)
-            store_column(p, 32 - j * bits, bits, bits, a, b, c, d);
-        a = next_word(a), b = next_word(b), c = next_word(c), d = next_word(d);
+    for (uint i = 0; i < GRID_AXES; i++) {
+        if (i >= args->grid_axis_count)
+            break;
+        const struct grid_axis *axis = &args->grid_axes[i];
+        move_corner(&corner, axis, take_digit(&number, axis->axis.extent));
     }
+    const struct tile_walk *walk = &args->walk;
+    if (number - walk->first < walk->teams)
+        corner.steps = walk->steps + (number - walk->first < walk->longer_teams);
+    else if (number >= walk->first)
+        number += walk->inner - walk->teams;
+    move_corner(&corner, &args->walked, number);
+    return corner;
 }
 
-/* Stores element j of the four rows side by side at `p + j * step`, for j below `count`. */
-INLINE void store_columns(__global uchar *p, ulong step, uint count, uint bits, uint nibbles,
-                          struct words a, struct words b, struct words c, struct words d)
+/* Finds the element that has `number` in the tile's memory order, and adds its distance from the
+ * tile's lowest address to `*place_el`. */
+INLINE struct spot find_spot(const struct tile_args *args, uint number, long *place_el)
 {
-    if (bits == 64) {
-        store_aligned(p, (struct words){a.x, a.y, b.x, b.y}, nibbles);
-        if (count > 1)
-            store_aligned(p + step, (struct words){a.z, a.w, b.z, b.w}, nibbles);
-        return;
+    struct spot spot = {args->start.index, args->start.row_column, args->start.coordinates};
+    UNROLL
+    for (uint i = 0; i < TILE_AXES; i++) {
+        if (i >= args->tile_axis_count)
+            break;
+        const struct tile_axis *axis = &args->tile_axes[i];
+        ushort digit = (ushort)take_digit(&number, axis->axis.extent);
+        *place_el += digit * axis->axis.stride;
+        spot.index += digit * axis->step.index;
+        spot.row_column += digit * axis->step.row_column;
+        spot.coordinates += digit * axis->step.coordinates;
     }
-    /* A whole tile of the common sizes is transposed without a loop or a variable shift. */
-    if (nibbles == bits && count * bits == 128 && bits >= 8) {
-        if (bits == 32)
-            store_whole_tile(p, step, 32, a, b, c, d);
-        else if (bits == 16)
-            store_whole_tile(p, step, 16, a, b, c, d);
-        else
-            store_whole_tile(p, step, 8, a, b, c, d);
+    return spot;
+}
+
+/* Compares all dimensions at once: a field keeps its guard bit unless it is below the bound. */
+INLINE bool is_within(uint coordinates, uint from, uint to, uint guards)
+{
+    coordinates |= guards;
+    return ((coordinates - from) & ~(coordinates - to) & guards) == guards;
+}
+
+/* Where a byte of the slots lies in `values`. Items that gather side by side often read slots that
+ * are a power of two apart. This shuffles each 128 bytes so that those fall in different banks. */
+INLINE uint shuffled(uint byte)
+{
+    return byte ^ ((byte >> 3 ^ byte >> 6) & 0x70);
+}
+
+/* Finds the vector of item `rank`, and notes on the board the blocks that it needs. */
+INLINE struct share find_share(__local struct board *board, const struct tile_args *args,
+                               const struct source *source, struct corner corner, uint ptr_el,
+                               uint row_pitch, uint rank)
+{
+    uint bits = source->bits, length = vector_length(bits), in_unit = (1U << source->log_unit) - 1;
+    uint run = rank, vector = take_digit(&run, args->run_vectors);
+    struct share share;
+    share.place_el = corner.place_el;
+    share.high_halves = 0;
+    share.stored = 0;
+    share.is_in_order = bits <= 16;
+    find_spot(args, run * args->run_el, &share.place_el);
+    uint past_cut = (ptr_el + (uint)share.place_el + args->overlap_el) & (args->cut_el - 1);
+    uint first = args->overlap_el - past_cut + vector * length;
+    share.place_el += (int)first;
+
+    uint run_el = run < args->run_count ? args->run_el : 0, last_slot = 0;
+    UNROLL
+    for (uint j = 0; j < length; j++)
+        share.slots[j] = 0;
+    NO_UNROLL
+    for (uint j = 0; j < length; j++) {
+        long unused = 0;
+        struct spot spot = find_spot(args, run * run_el + first + j, &unused);
+        bool is_stored = first + j < run_el && is_within(spot.coordinates, corner.fields.x,
+                                                         corner.fields.y, args->guards);
+        bool is_data = is_stored &&
+                       is_within(spot.coordinates, corner.fields.z, corner.fields.w, args->guards);
+        /* A row's slots start with the whole of its first unit. */
+        uint index = ((uint)corner.index & in_unit) + spot.index;
+        uint row = spot.row_column >> 16, column = spot.row_column & 0xffff;
+        uint slot = row * (ushort)row_pitch + ((index - column) & in_unit) + column;
+        if (is_data)
+            board->blocks[slot >> source->log_unit] = index >> source->log_unit;
+        /* The slots move down, since an index that varies would put them in private memory. */
+        UNROLL
+        for (uint k = 1; k < length; k++)
+            share.slots[k - 1] = share.slots[k];
+        share.slots[length - 1] = is_data ? shuffled(slot * bits / 8) : TILE_BYTES;
+        share.high_halves = share.high_halves >> 4 | join(0, slot * bits % 8 ? 0xf0000000U : 0);
+        share.stored |= (uint)is_stored << j;
+        share.is_in_order &= is_data && (j == 0 || slot == last_slot + 1);
+        last_slot = slot;
+    }
+    if (bits == 4) {
+        uint paired = (share.stored & share.stored >> 1 & 0x5555) * 3;
+        share.stored &= (paired & args->paired_nibbles) | (~paired & args->lone_nibbles);
+    }
+    return share;
+}
+
+/* Draws the unit of slots number `unit`, if any item needs it. */
+INLINE void draw_unit(__local struct board *board, const struct source *source, ulong index,
+                      uint unit)
+{
+    uint ahead = board->blocks[unit];
+    if (ahead == NOT_DRAWN)
+        return;
+    /* Indices wrap at 2^64, and so do the blocks that they lie in. */
+    ulong block = (index >> source->log_unit) + ahead;
+    uint high = high_half(block) & 0xffffffffU >> source->log_unit;
+    struct words v =
+        convert(source, philox(source->seed, source->subsequence, low_half(block), high));
+    uint bytes = source->method <= METHOD_MASK ? 16 : (source->bits << source->log_unit) / 8;
+    __local uchar *p = (__local uchar *)board->values + shuffled(unit * bytes);
+    if (bytes == 16)
+        *(__local uint4 *)p = (uint4)(v.x, v.y, v.z, v.w);
+    else if (bytes == 8 || source->bits >= 16)
+        *(__local uint2 *)p = (uint2)(v.x, v.y);
+    else if (bytes == 4 || source->bits >= 8)
+        *(__local uint *)p = v.x;
+    else
+        *(__local ushort *)p = (ushort)v.x;
+}
+
+INLINE struct words as_words(uint4 v)
+{
+    return (struct words){v.x, v.y, v.z, v.w};
+}
+
+INLINE uint four_bytes(__local const uchar *values, const uint *slots, uint step)
+{
+    return values[slots[0]] | (uint)values[slots[step]] << 8 | (uint)values[slots[2 * step]] << 16 |
+           (uint)values[slots[3 * step]] << 24;
+}
+
+/* Word `word` of an item's vector. */
+INLINE uint gather_word(__local const uchar *values, const struct share *share, uint bits,
+                        uint word)
+{
+    const uint *slots = share->slots + word * 32 / bits;
+    if (bits >= 32)
+        return ((__local const uint *)(values + slots[0]))[word % (bits / 32)];
+    if (bits == 16)
+        return *(__local const ushort *)(values + slots[0]) |
+               (uint) * (__local const ushort *)(values + slots[1]) << 16;
+    if (bits == 8)
+        return four_bytes(values, slots, 1);
+    uint even = four_bytes(values, slots, 2), odd = four_bytes(values, slots + 1, 2);
+    uint lows = (even & 0x0f0f0f0fU) | (odd << 4 & 0xf0f0f0f0U);
+    uint highs = (even >> 4 & 0x0f0f0f0fU) | (odd & 0xf0f0f0f0U);
+    uint is_high = (uint)(share->high_halves >> 32 * word);
+    return (lows & ~is_high) | (highs & is_high);
+}
+
+INLINE struct words gather(__local const struct board *board, const struct share *share, uint bits)
+{
+    __local const uchar *values = (__local const uchar *)board->values;
+    if (share->is_in_order) {
+        uint first = share->slots[0], last = share->slots[vector_length(bits) - 1];
+        return funnel(as_words(board->values[first / 16]), as_words(board->values[last / 16]),
+                      first % 16 * 8 + ((uint)share->high_halves & 4));
+    }
+    return (struct words){gather_word(values, share, bits, 0), gather_word(values, share, bits, 1),
+                          bits > 4 ? gather_word(values, share, bits, 2) : 0,
+                          bits > 4 ? gather_word(values, share, bits, 3) : 0};
+}
+
+/* Stores the elements of a vector that `stored` has a bit for. */
+INLINE void store_share(__global uchar *p, struct words v, uint stored, uint bits)
+{
+    uint length = vector_length(bits), nibbles = bits / 4;
+    if (stored == (1U << length) - 1) {
+        store_aligned(p, v, length * nibbles);
         return;
     }
     NO_UNROLL
-    while (count) {
-        NO_UNROLL
-        for (int up = 32 - (int)bits; up >= 0 && count; up -= (int)bits, count--, p += step)
-            store_column(p, up, bits, nibbles, a, b, c, d);
-        a = next_word(a), b = next_word(b), c = next_word(c), d = next_word(d);
+    while (stored) {
+        /* The sum carries through the lowest stretch of set bits. */
+        uint lowest = stored & -stored, carried = stored + lowest, from = 31 - clz(lowest);
+        store_nibbles(p, from * nibbles, funnel(v, v, from * bits),
+                      popcount(stored & ~carried) * nibbles);
+        stored &= carried;
     }
 }
 
-/* For any other layout: a unit from each row of the tile, transposed. */
+INLINE long bytes_of(long elements, uint bits)
+{
+    return bits == 4 ? elements >> 1 : elements * (bits / 8);
+}
+
+/* A group that is only a part of a team draws the blocks that its own items need. */
 INLINE void fill_tiles(__global uchar *ptr, __global const ulong *counter,
-                       __local struct tile_axis *axes, const struct random_tensor_args *args,
-                       const struct source *source)
+                       const struct tile_args *args, const struct source *source,
+                       __local struct board *board)
 {
-    load_tile_axes(axes, args);
-    uint unit = 1U << source->log_unit, nibbles = source->bits / 4;
-    ulong first = first_index(source, counter), stride = args->along.stride * nibbles / 2;
-    uint groups = unit >> args->log_group, group_bits = source->bits << args->log_group;
-    for (ulong i = item_index(); i < args->tiles; i += item_count()) {
-        struct tile tile = find_tile(axes, args, i);
-        uint rows = min(tile.data_rows, args->width);
-        ulong past_rows = first + tile.logical + rows * args->across.logical;
-        __global uchar *p = origin(ptr) + tile.place * nibbles / 2 + tile.along * groups * stride;
+    uint bits = source->bits, in_unit = (1U << source->log_unit) - 1;
+    struct corner corner = find_corner(args, first_index(source, counter));
+    uint latest_phase = ((uint)corner.index | args->row_phases) & in_unit;
+    uint row_pitch = (latest_phase + args->row_el + in_unit) & ~in_unit;
+    uint units = args->row_count * row_pitch >> source->log_unit;
+
+    /* A tile may leave the last items idle. Teams take turns at which threads those are. */
+    uint rank = (item_index() + (team_index() * 0x9e3779b9U >> 29) * 32) % TEAM;
+    uint group_size = (uint)get_local_size(0), first_unit = rank & (group_size - 1);
+    NO_UNROLL
+    for (uint unit = first_unit; unit < units; unit += group_size)
+        board->blocks[unit] = NOT_DRAWN;
+    if (first_unit == 0)
+        board->values[TILE_BYTES / 16] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    uint ptr_el = (uint)(size_t)ptr * 8 / bits;
+    struct share share = find_share(board, args, source, corner, ptr_el, row_pitch, rank);
+    __global uchar *p = ptr + bytes_of(share.place_el, bits);
+    long step_bytes = bytes_of(args->walk.teams * args->walked.axis.stride, bits);
+    ulong index = corner.index, index_step = args->walk.teams * args->walked.index_stride;
+    NO_UNROLL
+    for (uint left = corner.steps; left; left--, p += step_bytes, index += index_step) {
+        barrier(CLK_LOCAL_MEM_FENCE);
         NO_UNROLL
-        for (ulong x = tile.along * unit; x < tile.length;
-             x += args->step, p += (args->step >> args->log_group) * stride) {
-            struct words a = {0, 0, 0, 0}, b = a, c = a, d = a;
-            uint data = before(tile.data, x, unit);
-            ulong index = past_rows + x;
-            NO_UNROLL
-            for (uint left = rows; left; left--) {
-                index -= args->across.logical;
-                d = c, c = b, b = a;
-                a = data_values(source, index, data);
-            }
-            store_columns(p, stride, before(tile.length, x, unit) >> args->log_group, group_bits,
-                          args->width * group_bits / 4, a, b, c, d);
-        }
+        for (uint unit = first_unit; unit < units; unit += group_size)
+            draw_unit(board, source, index, unit);
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (share.stored)
+            store_share(p, gather(board, &share, bits), share.stored, bits);
     }
 }
 
-__kernel void random_tiles(__global uchar *ptr, __global const ulong *counter,
-                           struct random_tensor_args args)
-{
-    __local struct tile_axis axes[SCAN_AXES];
-    fill_tiles(ptr, counter, axes, &args, &args.source);
-}
-
-__kernel void random_tiles_uniform16(__global uchar *ptr, __global const ulong *counter,
-                                     struct random_tensor_args args)
-{
-    __local struct tile_axis axes[SCAN_AXES];
-    struct source source = as_uniform_f16(args.source);
-    fill_tiles(ptr, counter, axes, &args, &source);
-}
-
-/* For 4-bit elements that share bytes between tiles. A tile is one element. When both nibbles of a
- * byte are stored, the low one's item stores both: two items would lose one of their updates. */
-__kernel void random_nibbles(__global uchar *ptr, __global const ulong *counter,
-                             struct random_tensor_args args)
-{
-    __local struct tile_axis axes[SCAN_AXES];
-    load_tile_axes(axes, &args);
-    struct source source = args.source;
-    source.bits = 4;
-    ulong first = first_index(&source, counter);
-    for (ulong i = item_index(); i < args.tiles; i += item_count()) {
-        struct tile tile = find_tile(axes, &args, i);
-        ulong neighbour = tile.place & 1 ? i - 1 : i + 1;
-        struct tile other = find_tile(axes, &args, neighbour);
-        bool paired = neighbour < args.tiles && other.length && other.place == (tile.place ^ 1);
-        if (!tile.length || (paired && tile.place & 1))
-            continue;
-        NO_UNROLL
-        for (uint j = 0; j <= paired; j++, tile = other) {
-            struct words v = data_values(&source, first + tile.logical, tile.data != 0);
-            store_nibble(origin(ptr), tile.place, v.x);
-        }
+#define DEFINE_KERNEL(form, width, unused)                                                         \
+    __kernel void tiles##width##_##form(__global uchar *ptr, __global const ulong *counter,        \
+                                        struct tile_args args)                                     \
+    {                                                                                              \
+        __local struct board board;                                                                \
+        struct source source = as_##form(args.source);                                             \
+        source.bits = width;                                                                       \
+        fill_tiles(ptr, counter, &args, &source, &board);                                          \
     }
-}
+TILE_FORMS(DEFINE_KERNEL, )

@@ -1,54 +1,118 @@
-/* Arguments of the kernels for random tensors. */
+/* Arguments of the kernels for random tensors.
+ *
+ * Philox makes values in logical order, and a GPU wants stores in memory order. So a tensor is cut
+ * into tiles: boxes of elements that are long in both orders. A team draws a tile's rows into local
+ * memory, and then each item gathers one aligned vector of a run, and stores it.
+ *
+ *     a row      elements of a tile that follow each other in the stream
+ *     a run      elements of a tile that follow each other in memory
+ *     a slot     the place of an element's value in local memory
+ *
+ * The tiles form a grid. A team walks along one axis of it, by steps that change neither a tile's
+ * alignment nor which of its elements are data. So an item finds its slots once. */
 #ifndef ZEFILL_KERNELS_TILES_H
 #define ZEFILL_KERNELS_TILES_H
 
-#include "../tensor/tensor.h"
-#include "random.h"
+#include "../common/axis.h"
+#include "source.h"
 
-/* Logical indices are consecutive along one axis of a tensor, so its rows are cut into units. If
- * the rows are contiguous in memory, a tile is one unit. Otherwise it is a unit from each of up to
- * TILE_ROWS rows that lie side by side, across the contiguous axis, and it is stored transposed. */
-#define TILE_ROWS 4U
+#define TILE_AXES 6
+#define GRID_AXES 4 /* besides the walked one */
 
-/* The bits of scan_axis.dim_bit. The dimensions of the two tiled axes have a pair each: its low bit
- * starts clear and its high bit set, so they differ only if the higher digits tie with the bound.
- */
-enum { ALONG_BITS = 3, ACROSS_BITS = 3 << 2, TIES = 2 | 2 << 2, FIRST_DIM_BIT = 1 << 4 };
+/* What local memory holds: the values of so many Philox blocks, in so many bytes. */
+#define TILE_BLOCKS 1024U
+#define TILE_BYTES 8064U
 
-/* A tiled axis counts tiles, and has no dim_bit of its own. */
+/* The elements that an item stores at once: 16 bytes, or 8 bytes of a 4-bit type. */
+INLINE uint32_t vector_length(uint32_t bits)
+{
+    return bits == 4 ? 16 : 128 / bits;
+}
+
+/* Where an element lies within its tile, or how far a step along an axis moves it. */
+struct spot {
+    uint32_t index;       /* in the stream, from the tile's lowest */
+    uint32_t row_column;  /* its row times 2^16, plus its distance from that row's start */
+    uint32_t coordinates; /* a field of bits for each dimension, each below a guard bit */
+};
+
 struct tile_axis {
-    struct scan_axis scan;
-    uint64_t logical; /* its stride in the whole tensor's row-major order */
+    struct axis axis; /* in elements; the stride is positive */
+    struct spot step;
+    uint32_t unused;
 };
 
-/* A tiled axis, in elements. */
-struct run {
-    uint64_t extent;
-    uint64_t data;   /* the extent where the higher digits are those of the last data index */
-    uint64_t padded; /* and of the last padded index */
-    uint64_t stride;
-    uint64_t logical;
+/* Where a dimension's data and padding start and end. */
+struct bounds {
+    uint32_t padded_from, padded_to;
+    uint32_t data_from, data_to;
 };
 
-struct random_tensor_args {
-    struct source source; /* its offset includes the logical index of the first element */
-    uint64_t start;
-    uint64_t tiles; /* those that items start from: the product of the axes' extents */
-    uint64_t step;  /* in elements along, from a tile to the next one of the same item */
-    uint32_t axis_count;
-    uint32_t along_axis; /* SCAN_AXES if there is none; the axis across is axis 0 */
-    uint32_t log_group;  /* of the elements along that are also side by side in memory */
-    uint32_t width;      /* the elements across a tile: 1, 2 or TILE_ROWS */
-    struct run along, across;
-    struct tile_axis axes[SCAN_AXES];
+/* The axes of one dimension follow each other, and only the last of them has the bounds. */
+struct grid_axis {
+    struct axis axis; /* in elements */
+    uint64_t index_stride;
+    uint32_t weight;      /* the positions by which a step moves a tile */
+    uint16_t size;        /* the positions that a tile spans; 0 if the bounds come later */
+    uint16_t shift;       /* of the dimension's field in `coordinates` */
+    struct bounds bounds; /* in positions from the launch's first tile */
 };
-_Static_assert(sizeof(struct random_tensor_args) == 1584, "the host and the device agree");
+
+/* On the walked axis, `inner` tiles from tile `first` on lie wholly within the data. They are dealt
+ * out in turn to `teams` teams. Each other tile has a team of its own. */
+struct tile_walk {
+    uint32_t first, inner, teams;
+    uint32_t steps;        /* inner / teams */
+    uint32_t longer_teams; /* inner % teams: these take one step more */
+    uint32_t unused;
+};
+
+struct tile_args {
+    struct source source; /* its offset is the lowest index of the first tile */
+    int64_t start_el;     /* from `ptr` to the lowest address of the first tile */
+    struct spot start;    /* of the element at a tile's lowest address */
+    uint32_t guards;      /* the guard bits of `coordinates` */
+    struct bounds fields; /* as `coordinates`, for the dimensions that have no axis in the grid */
+
+    struct divisor run_vectors;
+    uint32_t run_count, run_el;
+    /* Runs that go on in the next tile are cut at multiples of `cut_el` in memory, wherever those
+     * fall. So a tile starts with `overlap_el` elements of the one before it. */
+    uint32_t cut_el, overlap_el;
+
+    uint32_t row_count, row_el;
+    uint32_t row_phases; /* the bits of an index within its unit that may differ between rows */
+
+    /* For 4-bit types, as masks of a vector's elements: the lone nibbles that this launch stores,
+     * and the others. See zf_early_nibble(). */
+    uint16_t lone_nibbles, paired_nibbles;
+
+    uint32_t tile_axis_count, grid_axis_count;
+    struct tile_walk walk;
+    struct grid_axis walked;
+    struct grid_axis grid_axes[GRID_AXES];
+    struct tile_axis tile_axes[TILE_AXES]; /* in memory order, so a run's come first */
+};
+_Static_assert(sizeof(struct tile_args) == 664, "the host and the device agree");
+
+/* F(form, bits, X) for each kernel. The host takes the first that fits its source. */
+#define TILE_FORMS(F, X)                                                                           \
+    F(uniform_f32, 32, X)                                                                          \
+    F(normal_f32, 32, X)                                                                           \
+    F(uniform_bf16, 16, X)                                                                         \
+    F(uniform_f16, 16, X)                                                                          \
+    F(normal_bf16, 16, X)                                                                          \
+    F(normal_f16, 16, X)                                                                           \
+    F(bits, 8, X)                                                                                  \
+    F(bits, 4, X)                                                                                  \
+    F(any, 64, X)                                                                                  \
+    F(any, 32, X)                                                                                  \
+    F(any, 16, X)                                                                                  \
+    F(any, 8, X)                                                                                   \
+    F(any, 4, X)
 
 /* X(kernel, module) */
-#define TILE_KERNELS(X)                                                                            \
-    X(random_rows, random_tensor)                                                                  \
-    X(random_tiles, random_tensor)                                                                 \
-    X(random_tiles_uniform16, random_tensor)                                                       \
-    X(random_nibbles, random_tensor)
+#define TILE_KERNEL(form, bits, X) X(tiles##bits##_##form, random_tensor)
+#define TILE_KERNELS(X) TILE_FORMS(TILE_KERNEL, X)
 
 #endif

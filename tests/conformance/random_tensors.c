@@ -7,11 +7,11 @@
 static void check_shard(const zefill_layout_t *layout, const int64_t *whole, const int64_t *origin,
                         const zefill_random_t *random, size_t misalignment, uint64_t poison)
 {
-    buffer_t buffer = buffer_new(reference_bytes(layout), misalignment, poison);
+    buffer_t buffer = buffer_for(layout, misalignment, poison);
     for (element_t e = element_first(layout); !e.done; element_next(layout, &e)) {
         uint64_t index = whole ? 0 : e.logical;
         for (int d = 0; whole && d < layout->ndims; d++)
-            index = index * whole[d] + origin[d] + e.index[d];
+            index = index * whole[d] + origin[d] + e.index[d] - layout->padded_offsets[d];
         element_write(buffer.expected, reference_bits(layout->dtype), e.offset,
                       e.is_data ? random_reference(layout->dtype, random, index) : 0);
     }
@@ -21,7 +21,6 @@ static void check_shard(const zefill_layout_t *layout, const int64_t *whole, con
         whole ? zefill_fill_random_shard(gpu.zefill, list, buffer.ptr, layout, whole, origin,
                                          random, NO_EVENTS)
               : zefill_fill_random_tensor(gpu.zefill, list, buffer.ptr, layout, random, NO_EVENTS));
-    assert_int_equal(calls.launches, 1);
     list_run(list);
     ASSERT_BUFFER(&buffer, "%s at +%zu of %s; %s", whole ? "a shard" : "a tensor", misalignment,
                   layout_text(layout), random_text(layout->dtype, random));
@@ -107,17 +106,75 @@ static void shards_at_odd_offsets(void **state)
     }
 }
 
-/* Large enough for the items of a small device to loop, in each kernel. */
-static void items_loop_over_a_large_tensor(void **state)
+/* A border, a view that cuts into the data, flipped dimensions, or none of these. */
+static zefill_layout_t any_variant(prng_t *prng, zefill_dtype_t dtype, const char *tag,
+                                   const int64_t *dims)
 {
-    const zefill_random_t bits = {ZEFILL_BITS, .seed = 10};
-    const zefill_layout_t layouts[] = {
-        TAGGED(ZEFILL_F64, "nChw16c", 3, 29, 51, 50),
-        {ZEFILL_F64, 2, .dims = {300, 999}, .padded_dims = {301, 1002}, .strides = {1005, 1}},
-        TAGGED(ZEFILL_U4, "nhwc", 3, 5, 71, 71),
-    };
-    for (size_t i = 0; i < COUNT_OF(layouts); i++)
-        check_shard(&layouts[i], NULL, NULL, &bits, 0, POISON_FF);
+    int64_t before[3], after[3], origin[3], view_dims[3];
+    bool has_border = prng_one_in(prng, 3), is_view = prng_one_in(prng, 3);
+    for (int d = 0; d < 3; d++) {
+        before[d] = has_border ? prng_range(prng, 0, 2 + dims[d] / 4) : 0;
+        after[d] = has_border ? prng_range(prng, 0, 2) : 0;
+        origin[d] = is_view ? prng_range(prng, 0, dims[d] / 4) : 0;
+        view_dims[d] = dims[d] - origin[d] - (is_view ? prng_range(prng, 0, dims[d] / 4) : 0);
+    }
+    zefill_layout_t layout;
+    ASSERT_OK(zefill_layout_with_border(&layout, dtype, 3, dims, tag, before, after));
+    for (int d = 0; d < 3; d++)
+        layout.strides[d] *= prng_one_in(prng, 8) ? -1 : 1;
+    ASSERT_OK(zefill_layout_view(&layout, &layout, origin, view_dims));
+    return layout;
+}
+
+/* Large enough for runs to be cut, and for the teams of a small device to walk. */
+static void seeded_tensors_of_many_tiles(void **state)
+{
+    static const char *const tags[] = {"abc",       "acb",         "cba",         "bac",
+                                       "aBc16b",    "Acb24a",      "ABc8b16a2b",  "aCB16b64c4b",
+                                       "ABc16b16a", "ABc4a8b8a4b", "aCB16c64b4c", "bca"};
+    static const int64_t shapes[][3] = {{1, 201, 199}, {1, 192, 256}, {37, 35, 33}, {2, 3, 3001},
+                                        {67, 65, 9},   {64, 64, 9},   {301, 15, 7}, {1, 2500, 17}};
+    prng_t prng = {52 + extra_seed};
+    for (int i = 0; i < 160; i++) {
+        zefill_dtype_t dtype = dtype_of_each_size[i % COUNT_OF(dtype_of_each_size)];
+        const int64_t *dims = PRNG_PICK(&prng, shapes);
+        /* Blocks of a dimension of one element would make the tensor mostly padding. */
+        const char *tag = PRNG_PICK(&prng, tags);
+        while (dims[0] < 3 && tag[0] == 'A')
+            tag = PRNG_PICK(&prng, tags);
+        zefill_layout_t layout = any_variant(&prng, dtype, tag, dims);
+        check_seeded(&prng, &layout);
+    }
+}
+
+/* A form has a kernel of its own. */
+static void each_common_form_fills_tiles(void **state)
+{
+    static const zefill_dtype_t dtypes[] = {ZEFILL_F32, ZEFILL_BF16, ZEFILL_F16};
+    for (size_t i = 0; i < COUNT_OF(dtypes); i++) {
+        zefill_layout_t layout = TAGGED(dtypes[i], "nhwc", 3, 70, 11, 13);
+        check_shard(&layout, NULL, NULL, &(zefill_random_t){.seed = 10}, 0, POISON_FF);
+        zefill_random_t normal = plain_random(ZEFILL_NORMAL, dtypes[i]);
+        check_shard(&layout, NULL, NULL, &normal, 0, POISON_FF);
+    }
+}
+
+/* More axes than a tile and the grid of one launch have together. */
+static void many_dimensions_take_several_launches(void **state)
+{
+    zefill_layout_t layout = TAGGED(ZEFILL_F32, "lkjihgfedcba", 2, 2, 3, 2, 2, 2, 2, 3, 2, 2, 2, 2);
+    check_shard(&layout, NULL, NULL, &(zefill_random_t){.seed = 11}, 0, POISON_FF);
+    assert_in_range(calls.launches, 2, 4);
+}
+
+/* The rows of a tile are too far apart in the stream to count in 32 bits. */
+static void a_shard_of_a_vast_tensor(void **state)
+{
+    for (int log = 24; log <= 48; log += 4) {
+        const int64_t whole[] = {300, (1LL << log) + 1}, origin[] = {200, 1LL << (log - 1)};
+        zefill_layout_t layout = TAGGED(log % 8 ? ZEFILL_U4 : ZEFILL_F32, "ba", 75, 41);
+        check_shard(&layout, whole, origin, &(zefill_random_t){.seed = 12}, 0, POISON_FF);
+    }
 }
 
 int random_tensors_tests(void)
@@ -128,7 +185,10 @@ int random_tensors_tests(void)
         cmocka_unit_test(seeded_layouts),
         cmocka_unit_test(a_view_leaves_its_gaps_alone),
         cmocka_unit_test(shards_at_odd_offsets),
-        cmocka_unit_test(items_loop_over_a_large_tensor),
+        cmocka_unit_test(seeded_tensors_of_many_tiles),
+        cmocka_unit_test(each_common_form_fills_tiles),
+        cmocka_unit_test(many_dimensions_take_several_launches),
+        cmocka_unit_test(a_shard_of_a_vast_tensor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,8 +5,8 @@
 #include "error.h"
 #include "random/distribution.h"
 
-/* Finds the whole tensor's row-major strides, and moves `*offset` to the shard's first element. */
-static ze_result_t place_shard(uint64_t *strides, uint64_t *offset, const zefill_layout_t *layout,
+/* Checks that the shard lies in the whole tensor, and moves `*offset` to its first element. */
+static ze_result_t place_shard(uint64_t *offset, const zefill_layout_t *layout,
                                const int64_t *whole_dims, const int64_t *origin)
 {
     NEED(whole_dims);
@@ -19,7 +19,6 @@ static ze_result_t place_shard(uint64_t *strides, uint64_t *offset, const zefill
             return INVALID("the shard leaves the whole tensor: origin[%d] is %" PRId64
                            " and dims[%d] is %" PRId64 ", but whole_dims[%d] is %" PRId64,
                            d, origin[d], d, layout->dims[d], d, whole_dims[d]);
-        strides[d] = stride;
         *offset += origin[d] * stride;
         overflows |= __builtin_mul_overflow(stride, whole_dims[d], &stride);
         is_empty |= !whole_dims[d];
@@ -37,15 +36,14 @@ ze_result_t zefill_fill_random_shard(zefill_handle_t zefill, ze_command_list_han
 {
     struct shape shape;
     struct source source;
-    uint64_t strides[ZEFILL_MAX_DIMS];
     struct call call;
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
     TRY(zf_check_tensor(&shape, zefill, ptr, layout));
     TRY(zf_make_source(&source, layout->dtype, random));
-    TRY(place_shard(strides, &source.offset, layout, whole_dims, origin));
+    TRY(place_shard(&source.offset, layout, whole_dims, origin));
     TRY(zf_check_counter(zefill, random->counter));
     if (shape.data_count)
-        zf_plan_random_tensor(&call.plan, ptr, &shape, strides, &source, random->counter);
+        zf_plan_random_shard(&call.plan, ptr, &shape, whole_dims, &source, random->counter);
     return zf_append(&call);
 }
 

@@ -10,8 +10,7 @@ struct range {
 };
 
 struct shape {
-    const zefill_layout_t *layout; /* borrowed */
-    int bits;                      /* in an element */
+    int bits; /* in an element */
     int ndims;
     size_t bytes;           /* as zefill_layout_bytes() */
     size_t bytes_below;     /* as zefill_layout_bytes_below() */

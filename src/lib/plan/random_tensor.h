@@ -1,14 +1,18 @@
-/* Plans for random values in a tensor. */
+/* Plans for random values in a tensor's data, and zeros in its padding. `counter` may be NULL. */
 #ifndef ZEFILL_PLAN_RANDOM_TENSOR_H
 #define ZEFILL_PLAN_RANDOM_TENSOR_H
 
 #include "layout/shape.h"
-#include "plan/plan.h"
+#include "plan/random.h"
 
-/* An element's stream index is the source's offset, plus its indices times `logical_strides`.
- * `counter` may be NULL. */
-void zf_plan_random_tensor(struct plan *plan, const void *ptr, const struct shape *shape,
-                           const uint64_t *logical_strides, const struct source *source,
-                           const uint64_t *counter);
+/* The tensor is a part of one of size `whole_dims`. The source's offset is the stream index of its
+ * first data element. */
+void zf_plan_random_shard(struct plan *plan, const void *ptr, const struct shape *shape,
+                          const int64_t *whole_dims, const struct source *source,
+                          const uint64_t *counter);
+
+/* A whole tensor in a batch. One that is dense and row-major shares the batch's launches. */
+void zf_add_random_tensor(struct random_batch *batch, const void *ptr, const struct shape *shape,
+                          const struct source *source, const uint64_t *counter);
 
 #endif
