@@ -29,25 +29,6 @@ static ze_result_t add_constant(struct init *init, const zefill_init_t *entry,
     return ZE_RESULT_SUCCESS;
 }
 
-static void add_tensor(struct random_batch *batch, const void *ptr, const struct shape *shape,
-                       const struct source *source, const uint64_t *counter)
-{
-    uint64_t strides[ZEFILL_MAX_DIMS], stride = 1;
-    bool is_run = !shape->padding_count && !shape->offset_el;
-    for (int d = shape->ndims - 1; d >= 0; d--) {
-        strides[d] = stride;
-        stride *= shape->data[d].to - shape->data[d].from;
-        is_run &= !shape->data[d].from;
-    }
-    for (int i = 0; i < shape->digit_count; i++)
-        is_run &= (uint64_t)shape->digits[i].stride_el ==
-                  shape->digits[i].weight * strides[shape->digits[i].dim];
-    if (is_run)
-        zf_add_random(batch, ptr, 0, shape->data_count, source, counter);
-    else
-        zf_plan_random_tensor(batch->plan, ptr, shape, strides, source, counter);
-}
-
 static ze_result_t add_random(struct init *init, const zefill_init_t *entry,
                               const struct shape *shape, size_t index)
 {
@@ -62,7 +43,8 @@ static ze_result_t add_random(struct init *init, const zefill_init_t *entry,
     }
     init->source.subsequence = random->subsequence + index;
     if (shape->data_count)
-        add_tensor(&init->random_batch, entry->ptr, shape, &init->source, random->counter);
+        zf_add_random_tensor(&init->random_batch, entry->ptr, shape, &init->source,
+                             random->counter);
     return ZE_RESULT_SUCCESS;
 }
 
