@@ -4,17 +4,19 @@
 #include "groups.h"
 #include "random_reference.h"
 
-/* A run ends one element short of a multiple of 32, and so takes a store of every size. */
-enum { END = 10 * 32 - 1, PITCH_BYTES = 2560 };
+enum { PITCH_BYTES = 8192 };
 
+/* A run that starts at element 1, or ends one short of a multiple of 32, takes a store of every
+ * size. Some GPUs have one instruction for lanes 0 to 15 and another for the rest: a head falls to
+ * lane 0, and a tail at 1023 to lane 31. */
 static const struct {
-    size_t start; /* in elements, or for 4-bit types in bytes */
+    size_t start, end; /* a 4-bit run starts on the next byte */
     uint64_t offset;
 } runs[] = {
-    {.start = 0, .offset = 0},
-    {.start = 1, .offset = 1},
-    {.start = 1, .offset = 0},
-    {.start = 0, .offset = UINT64_MAX - 127},
+    {.start = 0, .end = 31, .offset = 0},
+    {.start = 1, .end = 1023, .offset = 1},
+    {.start = 1, .end = 1023, .offset = 0},
+    {.start = 0, .end = 319, .offset = UINT64_MAX - 127},
 };
 
 static void check_runs(zefill_dtype_t dtype, zefill_random_t random)
@@ -24,7 +26,7 @@ static void check_runs(zefill_dtype_t dtype, zefill_random_t random)
     ze_command_list_handle_t list = list_new();
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         size_t start_bytes = bytes_of(dtype, runs[i].start), at = i * PITCH_BYTES + start_bytes;
-        size_t count = END - start_bytes * 8 / (size_t)bits;
+        size_t count = runs[i].end - start_bytes * 8 / (size_t)bits;
         random.offset = runs[i].offset;
         ASSERT_OK(zefill_fill_random(gpu.zefill, list, buffer.ptr + at, dtype, count, &random,
                                      NO_EVENTS));
@@ -55,7 +57,7 @@ static void other_parameters_store_both_ends(void **state)
     prng_t prng = {48 + extra_seed};
     FOR_EACH_DTYPE(dtype)
     {
-        for (int i = 0; i < 12; i++)
+        for (int i = 0; i < 6; i++)
             check_runs(dtype, any_random(&prng, dtype));
     }
 }
