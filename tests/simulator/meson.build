@@ -1,3 +1,6 @@
+test('the planted faults fit the kernels', python,
+  args: [files('../../scripts/plant-faults'), '--check'], suite: 'simulator')
+
 # Debian 12's iga64 decodes up to Meteor Lake. The one in -Dintel_tools decodes every GPU.
 disassembler = find_program(intel_tools == '' ? 'iga64' : intel_tools / 'wrappers/iga64',
   required: intel_tools != '')

@@ -293,8 +293,7 @@ INLINE void execute(struct thread *thread, const struct instruction *in, enum op
     X(XOR)                                                                                         \
     X(BFN)                                                                                         \
     X(ADD)                                                                                         \
-    X(ADD3) X(ADDC) X(SUBB) X(MUL) X(MAD) X(MACL) X(MACH) X(SHL) X(SHR) X(ASR) X(ROL) X(CMP)       \
-        X(SEL)
+    X(ADD3) X(ADDC) X(SUBB) X(MUL) X(MAD) X(MACL) X(MACH) X(SHL) X(SHR) X(ASR) X(ROL) X(CMP) X(SEL)
 
 #define EXECUTOR(name, parts)                                                                      \
     static void execute_##name##_##parts(struct thread *thread, const struct instruction *in)      \
