@@ -3,7 +3,7 @@ if not features['examples'].allowed()
 endif
 
 examples = {}
-foreach name : ['minimal', 'recorded_list', 'paged_kv_step']
+foreach name : ['minimal', 'recorded_list', 'gpt2_startup', 'paged_kv_step']
   examples += {name: executable(name, name + '.c', dependencies: zefill_dep)}
 endforeach
 

@@ -124,6 +124,11 @@ static ze_result_t fill_random_shard(const arguments_t *a)
                                     a->tensors->random, EVENTS(a));
 }
 
+static ze_result_t init_batch(const arguments_t *a)
+{
+    return zefill_init_batch(a->zefill, a->list, a->tensors, a->count, EVENTS(a));
+}
+
 #define NAMED(function) .name = #function, .append = (function)
 
 const operation_t operations[] = {
@@ -146,6 +151,8 @@ const operation_t operations[] = {
      .padding = EFFECT_ZERO},
     {NAMED(fill_random_shard), ZEFILL_OP_RANDOM_TENSOR, TAKES_SHARD, .data = EFFECT_RANDOM,
      .padding = EFFECT_ZERO},
+    {NAMED(init_batch), ZEFILL_OP_ZERO_PAD | ZEFILL_OP_RANDOM_TENSOR, TAKES_BATCH,
+     .data = EFFECT_RANDOM, .padding = EFFECT_ZERO},
     {0},
 };
 

@@ -43,6 +43,14 @@ class Examples(unittest.TestCase):
         steps = re.findall(r"step \d: noise (.*), as on the host", run(EXAMPLES / "paged_kv_step"))
         self.assertEqual(len(set(" ".join(steps).split())), 9, steps)
 
+    def test_gpt2_startup(self):
+        *lines, total = run(EXAMPLES / "gpt2_startup").splitlines()
+        self.assertEqual(total, "148 tensors, 124439808 parameters, 0 differ from the host's")
+        starts = {line.split()[0]: tuple(map(float, line.split()[1:])) for line in lines}
+        self.assertEqual(starts["h.0.ln_1.weight"], (1, 1, 1))
+        self.assertEqual(starts["h.0.ln_1.bias"], (0, 0, 0))
+        self.assertNotEqual(starts["wte.weight"], starts["wpe.weight"])
+
     def test_mpi_shards(self):
         need("mpiexec")
         if not (EXAMPLES / "mpi_shards").exists():

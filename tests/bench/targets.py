@@ -179,7 +179,7 @@ ROW_TARGETS: dict[str, Callable[[Row], Iterator[Target]]] = {
 }
 
 
-def targets_across_rows(groups: dict[str, list[Row]]) -> Iterator[Target]:
+def targets_across_rows(groups: dict[str, list[Row]], is_emulated: bool) -> Iterator[Target]:
     pad, pad10 = groups.get("pad", []), groups.get("pad10", [])
     if len(pad) == len(ONEDNN_ON_H200):
         ours, floor = (
@@ -196,7 +196,8 @@ def targets_across_rows(groups: dict[str, list[Row]]) -> Iterator[Target]:
     for name, row in models.items():
         if singly := models.get(f"{name}, singly"):
             times = row.get("host_us"), "host, singly", singly.get("host_us")
-            yield Target("models", name, *times, 0.5, False)
+            # The emulator only notes a launch, which costs far less than a driver's encoding it.
+            yield Target("models", name, *times, None if is_emulated else 0.5, False)
 
 
 def baseline_targets(report: Report, baseline: Report) -> Iterator[Target]:
@@ -216,6 +217,6 @@ def evaluate(report: Report) -> Iterator[Target]:
             yield speed_over(row, "", None, 1)
         elif row["status"] != "ok" or "us" in row:
             yield from ROW_TARGETS.get(row["group"], plain_targets)(row)
-    yield from targets_across_rows(groups)
+    yield from targets_across_rows(groups, "emulator" in report.get("device", ""))
     if "baseline" in report:
         yield from baseline_targets(report, report["baseline"])

@@ -13,7 +13,7 @@ from command import CommandTest
 FAULTY = os.environ["ZEFILL_FAULTY"]
 QUICK = ["bench", "--runs", "1", "--flush", "none"]
 FROM_STDIN = [*QUICK, "--json", "--problems", "-"]
-SINGLY = {"zero 256 buffers of 1 KiB, singly": 256}
+SINGLY = {"zero 256 buffers of 1 KiB, singly": 256, "GPT-2, singly": 77, "ResNet-50, singly": 148}
 
 
 class Devices(CommandTest):

@@ -123,6 +123,20 @@ static void draw_shard(const arguments_t *a, const zefill_init_t *tensor)
     draw_part(tensor, a->whole_dims, a->origin);
 }
 
+static void initialise(const arguments_t *a, const zefill_init_t *tensor)
+{
+    if (tensor->random) {
+        zefill_random_t random = *tensor->random;
+        random.subsequence += (uint64_t)(tensor - a->tensors);
+        draw_whole(a, &(zefill_init_t){tensor->ptr, tensor->layout, &random});
+        return;
+    }
+    uint64_t value = 0;
+    ASSERT_OK(zefill_encode(&value, tensor->layout->dtype, tensor->value));
+    reference_fill_data(tensor->ptr, tensor->layout, value);
+    zero_padding(a, tensor);
+}
+
 static const struct {
     const char *name;
     reference_t *apply;
@@ -144,6 +158,7 @@ static const struct {
     {"advance_counters", add_amount},
     {"fill_random_tensor", draw_whole},
     {"fill_random_shard", draw_shard},
+    {"init_batch", initialise},
 };
 
 void expect_operation(const char *name, const arguments_t *arguments)

@@ -1,5 +1,5 @@
-/* What each operation must write, as plain loops on the host. It calls nothing in the library, and
- * does not trust the effects that the table of operations declares. */
+/* What each operation must write, as plain loops on the host. Of the library it calls only
+ * zefill_encode(), and it does not trust the effects that the table of operations declares. */
 #ifndef TESTS_CONFORMANCE_EXPECTED_H
 #define TESTS_CONFORMANCE_EXPECTED_H
 

@@ -11,7 +11,7 @@ static const char help[] =
     "Checks and times each operation, beside a flat fill of as many bytes and the driver's own\n"
     "zeCommandListAppendMemoryFill.\n\n"
     "  --only GROUPS      some of zero, pattern, random, draws, pad, pad10, tensor, cliffs, tags,\n"
-    "                     layouts, random-tags, batch, serving, mode\n"
+    "                     layouts, random-tags, batch, models, serving, mode\n"
     "  --match TEXT       only the rows with TEXT in their name; it may be repeated\n"
     "  --from N           start at row N of those chosen\n"
     "  --problems FILE    time your own shapes: lines of TYPES TAG DIMS; - reads stdin\n"

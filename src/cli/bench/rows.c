@@ -22,6 +22,7 @@ static const struct {
     {"layouts", add_layouts},
     {"random-tags", add_random_tags},
     {"batch", add_batch},
+    {"models", add_models},
     {"serving", add_serving},
     {"mode", add_modes},
 };
