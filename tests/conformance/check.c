@@ -162,7 +162,7 @@ void check_layout(const zefill_layout_t *layout, size_t misalignment, uint64_t p
     uint64_t padding_bits = padding_elements(layout) * (uint64_t)reference_bits(layout->dtype);
     if (zefill_layout_check(layout, below ? SIZE_MAX : bytes) != ZE_RESULT_SUCCESS)
         fail_msg("%s: %s", layout_text(layout), zefill_last_error());
-    if (zefill_layout_bytes(layout) != bytes ||
+    if (zefill_layout_bytes(layout) != bytes || zefill_layout_bytes_below(layout) != below ||
         zefill_layout_has_padding(layout) != (padding_bits > 0) ||
         zefill_layout_padding_bytes(layout) != (padding_bits + 7) / 8)
         fail_msg("a wrong size or amount of padding for %s", layout_text(layout));

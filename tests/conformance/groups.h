@@ -11,7 +11,7 @@
     GROUP(tensors, true)                                                                           \
     GROUP(seeded, true)                                                                            \
     GROUP(views, true)                                                                             \
-    GROUP(runtimes, false)                                                                         \
+    GROUP(runtimes, true)                                                                          \
     GROUP(races, true)                                                                             \
     GROUP(batches, true)                                                                           \
     GROUP(slices, true)                                                                            \

@@ -2,8 +2,6 @@
 #include "check.h"
 #include "groups.h"
 
-#include <stdlib.h>
-
 static void a_view_at_the_edge_zeroes_the_parents_padding(void **state)
 {
     zefill_layout_t parent = TAGGED(ZEFILL_F32, "nChw16c", 2, 40, 4, 4), view;
@@ -60,7 +58,7 @@ static void seeded_views_name_their_parents_elements(void **state)
         int64_t origin[ZEFILL_MAX_DIMS] = {0}, dims[ZEFILL_MAX_DIMS] = {0};
         for (int d = 0; d < parent.ndims; d++) {
             origin[d] = prng_range(&prng, 0, parent.dims[d] - 1);
-            if (!getenv("ZEFILL_NEW_LAYOUTS") || prng_one_in(&prng, 2))
+            if (prng_one_in(&prng, 2))
                 origin[d] -= origin[d] % block_of(&parent, d);
             int64_t rest = parent.dims[d] - origin[d];
             dims[d] = prng_one_in(&prng, 2) ? rest : prng_range(&prng, 1, rest);

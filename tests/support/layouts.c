@@ -1,14 +1,6 @@
 #include "layouts.h"
 
-#include <stdlib.h>
-
 enum { MAX_BLOCK_ELEMENTS = 32768 };
-
-/* Until the library takes them, the new kinds of layout need ZEFILL_NEW_LAYOUTS=1. */
-static bool new_kind(prng_t *prng, int one_in)
-{
-    return getenv("ZEFILL_NEW_LAYOUTS") && prng_one_in(prng, one_in);
-}
 
 static void shuffle_dims(prng_t *prng, int ndims, int *order)
 {
@@ -60,7 +52,7 @@ static void choose_extents(prng_t *prng, int ndims, int64_t budget, int64_t *ext
 static void choose_dims(prng_t *prng, zefill_layout_t *layout, const int64_t *extents)
 {
     int64_t unpadded_in_4 = prng_range(prng, 0, 3);
-    bool has_borders = new_kind(prng, 3), starts_in_blocks = new_kind(prng, 4);
+    bool has_borders = prng_one_in(prng, 3), starts_in_blocks = prng_one_in(prng, 4);
     for (int d = 0; d < layout->ndims; d++) {
         int64_t block = block_of(layout, d), padded = extents[d] * block;
         if (prng_one_in(prng, starts_in_blocks ? 2 : 6))
@@ -109,7 +101,7 @@ static int64_t choose_strides(prng_t *prng, zefill_layout_t *layout, const int64
     int order[ZEFILL_MAX_DIMS] = {0};
     shuffle_dims(prng, layout->ndims, order);
     bool is_dense = prng_one_in(prng, 2), is_row_major = prng_one_in(prng, 3);
-    bool may_interleave = new_kind(prng, 5);
+    bool may_interleave = prng_one_in(prng, 5);
     for (int i = 0; i < layout->ndims && is_row_major; i++)
         order[i] = i;
     for (int i = layout->ndims - 1; i >= 0; i--) {
@@ -151,16 +143,13 @@ zefill_layout_t any_layout(prng_t *prng, int64_t max_elements)
 {
     /* Each size of element is about as likely as any other. */
     static const zefill_dtype_t dtypes[] = {
-        ZEFILL_F64,     ZEFILL_F64,  ZEFILL_S64,     ZEFILL_F32,  ZEFILL_TF32,
-        ZEFILL_S32,     ZEFILL_F16,  ZEFILL_F16,     ZEFILL_BF16, ZEFILL_F8_E5M2,
-        ZEFILL_F8_E4M3, ZEFILL_E8M0, ZEFILL_S8,      ZEFILL_U8,   ZEFILL_BOOL,
-        ZEFILL_S4,      ZEFILL_U4,   ZEFILL_F4_E2M1, ZEFILL_S4,   ZEFILL_U4,
+        ZEFILL_F64,     ZEFILL_F64,     ZEFILL_S64,     ZEFILL_U64,  ZEFILL_F32, ZEFILL_TF32,
+        ZEFILL_S32,     ZEFILL_U32,     ZEFILL_F16,     ZEFILL_BF16, ZEFILL_S16, ZEFILL_U16,
+        ZEFILL_F8_E5M2, ZEFILL_F8_E4M3, ZEFILL_E8M0,    ZEFILL_S8,   ZEFILL_U8,  ZEFILL_BOOL,
+        ZEFILL_S4,      ZEFILL_U4,      ZEFILL_F4_E2M1, ZEFILL_S4,   ZEFILL_U4,
     };
-    static const zefill_dtype_t added[] = {ZEFILL_S16, ZEFILL_U16, ZEFILL_U32, ZEFILL_U64};
     for (;;) {
         zefill_layout_t layout = {.dtype = PRNG_PICK(prng, dtypes)};
-        if (new_kind(prng, 6))
-            layout.dtype = PRNG_PICK(prng, added);
         layout.ndims = (int)prng_range(prng, 1, prng_one_in(prng, 6) ? ZEFILL_MAX_DIMS : 5);
         int64_t extents[ZEFILL_MAX_DIMS] = {0};
         int64_t block = choose_blocks(prng, &layout, max_elements);
@@ -170,9 +159,9 @@ zefill_layout_t any_layout(prng_t *prng, int64_t max_elements)
         layout.offset0 = prng_one_in(prng, 3) ? prng_range(prng, 1, 67) : 0;
         if (layout.offset0 + span > max_elements)
             continue;
-        if (new_kind(prng, 4))
+        if (prng_one_in(prng, 4))
             flip_strides(prng, &layout, extents);
-        else if (new_kind(prng, 12))
+        else if (prng_one_in(prng, 12))
             layout.offset0 = -prng_range(prng, 1, prng_one_in(prng, 4) ? span : (span + 3) / 4);
         return layout;
     }
