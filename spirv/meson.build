@@ -49,7 +49,6 @@ embedded_target = custom_target('embedded', input: kernel_manifest,
   command: [kernel_script, 'embed', '--store', kernel_store, target_args, '--output', '@OUTPUT0@'],
   depend_files: kernel_script_files,
 )
-embedded_sources = [embedded_target[0]]
 
 if features['tests'].allowed()
   test('spirv-is-current', python, args: ['-B', kernel_script[2], 'check'], suite: 'unit')

@@ -27,7 +27,7 @@ from modules import (
     read_modules,
 )
 from ocloc import Ocloc
-from store import Store, compress
+from store import Store, choose_bases, compress
 
 ZERO_TABLE = """\
 warning: driver 22.43 will refuse this module, and the `intel` suite will fail.
@@ -65,8 +65,12 @@ def compile_natives(store: Store, module: Module, ocloc: Ocloc, pool: Executor) 
     binaries = dict(zip(inputs, made, strict=True))
     if any(b".bss.const" in binaries[each] for each in old_gpus):
         print(f"{module.name}: {ZERO_TABLE}", file=sys.stderr)
-    frames = pool.map(lambda each: compress(each, binaries), binaries)
-    store.write_natives(module, dict(zip(binaries, frames, strict=True)))
+    bases = choose_bases(binaries)
+    frames = pool.map(
+        lambda each: compress(binaries[each], bases[each], binaries.get(bases[each] or "")),
+        binaries,
+    )
+    store.write_frames(module, dict(zip(binaries, frames, strict=True)))
 
 
 def compile_module(store: Store, module: Module, ocloc: Ocloc, pool: Executor) -> None:

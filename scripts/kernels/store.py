@@ -1,11 +1,11 @@
 """A folder of compiled modules, such as spirv/. It holds:
 
     NAME.spv      a module's SPIR-V
-    NAME.zst      its native binaries: one zstd frame for each GPU, end to end
+    NAME.zst      zstd frames, end to end: that SPIR-V, and then the native binary for each GPU
     manifest.txt  the GPUs, and for each module what it was made from and where its frames lie
 
 A frame may be compressed against another GPU's binary, its base, as `zstd --patch-from` does it.
-So related GPUs share their bytes, and the library still unpacks three frames at most.
+So related GPUs share their bytes, and the library still unpacks only a few frames.
 """
 
 import hashlib
@@ -18,6 +18,11 @@ from pathlib import Path
 
 from modules import KERNELS, RELOCATE_TABLES, Module
 from ocloc import run
+
+SPIRV = "spirv"  # stands among the IP versions for the frame of the SPIR-V
+
+# The frames that loading one binary may unpack: its own, its base's, and so on.
+MAX_CHAIN = 4
 
 HEADING = """\
 # Written by scripts/kernels/build.py. Each line of `frames` has a GPU's IP version, the bytes of
@@ -42,12 +47,26 @@ def zstd(data: bytes, base: bytes | None, *flags: str) -> bytes:
         return run("zstd", "-q", "-c", *flags, *patch, "input", cwd=Path(folder))
 
 
-def base_for(version: str, binaries: dict[str, bytes]) -> str | None:
-    """Binaries of one size nearly always have the same code, so the first of each size is the base
-    of the others. The very first is the base of those: they share its tables and its metadata."""
-    twin = next(other for other in binaries if len(binaries[other]) == len(binaries[version]))
-    base = twin if twin != version else next(iter(binaries))
-    return base if base != version else None
+def choose_bases(binaries: dict[str, bytes]) -> dict[str, str | None]:
+    """Gives each binary the earlier one that has most of its 8-byte words, which are instructions
+    or halves of them. A binary at the end of a long chain is no base, unless its twin needs it."""
+    words = {
+        version: set(memoryview(binary[: len(binary) // 8 * 8]).cast("Q"))
+        for version, binary in binaries.items()
+    }
+    bases: dict[str, str | None] = {}
+    chain: dict[str, int] = {}
+    for version, binary in binaries.items():
+        # Binaries of one size nearly always have the same code.
+        twins = [each for each in bases if len(binaries[each]) == len(binary)]
+        candidates = twins[:1] or [each for each in bases if chain[each] < MAX_CHAIN - 1]
+        # Each further link must bring a tenth more.
+        shared = {
+            each: len(words[each] & words[version]) / 1.1 ** chain[each] for each in candidates
+        }
+        base = max(shared, key=shared.__getitem__, default=None)
+        bases[version], chain[version] = base, chain[base] + 1 if base else 1
+    return bases
 
 
 @dataclass(frozen=True)
@@ -57,10 +76,8 @@ class Frame:
     base: str | None
 
 
-def compress(version: str, binaries: dict[str, bytes]) -> Frame:
-    base = base_for(version, binaries)
-    data = zstd(binaries[version], binaries[base] if base else None, "-19")
-    return Frame(data, len(binaries[version]), base)
+def compress(binary: bytes, base: str | None = None, base_binary: bytes | None = None) -> Frame:
+    return Frame(zstd(binary, base_binary, "-19"), len(binary), base)
 
 
 def lines(items: Iterable[str]) -> str:
@@ -88,7 +105,7 @@ class Store:
     def spirv_path(self, name: str) -> Path:
         return self.folder / f"{name}.spv"
 
-    def natives_path(self, name: str) -> Path:
+    def frames_path(self, name: str) -> Path:
         return self.folder / f"{name}.zst"
 
     def spirv_record(self, module: Module) -> dict[str, str]:
@@ -110,14 +127,15 @@ class Store:
         return {
             "native_options": lines(f"{text} for {' '.join(users[text])}" for text in users),
             "native_input_sha256": " ".join(map(file_digest, inputs)),
-            "natives_sha256": file_digest(self.natives_path(module.name)),
+            "frames_sha256": file_digest(self.frames_path(module.name)),
         }
 
     def records(self, name: str, record: dict[str, str]) -> bool:
         return all(self.manifest.get(name, key, fallback=None) == record[key] for key in record)
 
-    def write_natives(self, module: Module, frames: dict[str, Frame]) -> None:
-        self.natives_path(module.name).write_bytes(b"".join(each.data for each in frames.values()))
+    def write_frames(self, module: Module, natives: dict[str, Frame]) -> None:
+        frames = {SPIRV: compress(self.spirv_path(module.name).read_bytes()), **natives}
+        self.frames_path(module.name).write_bytes(b"".join(each.data for each in frames.values()))
         index = lines(
             f"{version} {len(frame.data)} {frame.binary_bytes} {frame.base or '-'}"
             for version, frame in frames.items()
@@ -125,7 +143,7 @@ class Store:
         self.manifest[module.name].update(self.natives_record(module), frames=index)
 
     def frames(self, name: str) -> dict[str, Frame]:
-        data, start, found = self.natives_path(name).read_bytes(), 0, {}
+        data, start, found = self.frames_path(name).read_bytes(), 0, {}
         for line in self.manifest[name]["frames"].strip().splitlines():
             version, frame_bytes, binary_bytes, base = line.split()
             end = start + int(frame_bytes)
@@ -138,6 +156,7 @@ class Store:
         found: dict[str, bytes] = {}
         for version, frame in self.frames(name).items():
             found[version] = zstd(frame.data, found[frame.base] if frame.base else None, "-d")
+        del found[SPIRV]
         return found
 
     def strays(self, modules: list[Module]) -> set[str]:
@@ -149,7 +168,7 @@ class Store:
     def remove(self, name: str) -> None:
         self.manifest.remove_section(name)
         self.spirv_path(name).unlink(missing_ok=True)
-        self.natives_path(name).unlink(missing_ok=True)
+        self.frames_path(name).unlink(missing_ok=True)
 
     def save(self) -> None:
         """Sorted sections let git merge changes to different modules."""

@@ -53,7 +53,7 @@ class Instruction:
 
 def parse(assembly: str) -> list[Instruction]:
     labels: dict[str, int] = {}
-    lines = []
+    lines: list[str] = []
     for line in assembly.splitlines():
         if line.endswith(":"):
             labels[line[:-1]] = len(lines)

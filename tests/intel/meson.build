@@ -34,14 +34,10 @@ portable_binaries = custom_target(input: kernel_manifest, output: ['portable.c',
   depend_files: kernel_script_files,
 )
 
-portable_sources = [portable_binaries[0]]
-foreach source : zefill_sources
-  portable_sources += source in embedded_sources ? [] : [source]
-endforeach
 
 driver_test = executable('test_driver', 'test_driver.c', 'operations.c', 'spy.c',
   include_directories: zefill_private_include, dependencies: [intel_driver_dep, zefill_dep])
-cache_test = executable('test_cache', 'test_cache.c', 'spy.c', portable_sources,
+cache_test = executable('test_cache', 'test_cache.c', 'spy.c', zefill_sources, portable_binaries[0],
   c_args: [zefill_c_args, '-DBLOB_OF_0_1="@0@"'.format(meson.current_source_dir() / 'cache-0.1.bin')],
   include_directories: zefill_private_include, dependencies: [intel_driver_dep, m_dep, zstd_dep])
 

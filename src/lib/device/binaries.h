@@ -12,23 +12,24 @@ enum module_id {
         MODULE_COUNT
 };
 
-/* What ocloc wrote for one module and one GPU, as a zstd frame. */
-struct native {
-    uint32_t release;
-    size_t bytes; /* once unpacked */
-    const uint8_t *frame;
-    size_t frame_bytes;
-    const struct native *base; /* the binary that the frame has as its dictionary, or NULL */
+/* A module's SPIR-V, or its native binary for one GPU, as a zstd frame. */
+struct frame {
+    const uint8_t *data;
+    size_t data_bytes, unpacked_bytes;
+    const struct frame *base; /* whose contents this frame has as its dictionary, or NULL */
+    uint32_t release;         /* of a native binary's GPU */
 };
 
 struct binaries {
-    const uint8_t *spirv;
-    size_t spirv_bytes;
+    const struct frame *spirv;
     uint64_t spirv_hash;
-    const struct native *natives;
+    const struct frame *natives;
     size_t native_count;
 };
 
 extern const struct binaries zf_binaries[MODULE_COUNT];
+
+/* Gives `frame->unpacked_bytes` bytes, which the caller frees. */
+ze_result_t zf_unpack(uint8_t **out, const struct frame *frame);
 
 #endif
