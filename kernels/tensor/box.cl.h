@@ -118,7 +118,7 @@ INLINE void walk_with_edges(__global uchar *run, long step_bytes, uint steps, st
     do {
         if (piece.has_body)
             store_body(body, words, nibbles, alignment_nibbles);
-        if (piece.edge_mask == WHOLE_BYTE)
+        if (piece.edge_mask)
             *edge = (uchar)edge_byte;
         body += step_bytes;
         edge += step_bytes;
@@ -128,8 +128,8 @@ INLINE void walk_with_edges(__global uchar *run, long step_bytes, uint steps, st
 #define READS_AT_ONCE 4
 
 /* Sets the bits `mask` of a byte in each run. Several reads are under way before the first write
- * waits for its own. */
-INLINE void walk_lone_nibbles(__global uchar *at, long step_bytes, int steps, uint byte, uint mask)
+ * waits for its own. The whole bytes beside a lone nibble come along, in the same instruction. */
+INLINE void walk_masked(__global uchar *at, long step_bytes, int steps, uint byte, uint mask)
 {
     NO_UNROLL
     for (; steps > 0; steps -= READS_AT_ONCE, at += READS_AT_ONCE * step_bytes) {
@@ -173,9 +173,11 @@ INLINE void store_walk(__global uchar *ptr, const struct box *box, struct walk w
     }
     __global uchar *edge = run + piece.edge_offset;
     uint byte = (uint)(box->value >> (uint)(size_t)edge % 8 * 8);
-    if (piece.edge_mask && piece.edge_mask != WHOLE_BYTE)
-        walk_lone_nibbles(edge, box->step_bytes, (int)walk.steps, byte, piece.edge_mask);
-    if (!piece.has_body && piece.edge_mask != WHOLE_BYTE)
+    if (box->stores.lone_nibbles && piece.edge_mask) {
+        walk_masked(edge, box->step_bytes, (int)walk.steps, byte, piece.edge_mask);
+        piece.edge_mask = 0;
+    }
+    if (!piece.has_body && !piece.edge_mask)
         return;
     if (nibbles & 8)
         walk_with_edges(run, box->step_bytes, walk.steps, piece, words, byte, 8, 8);
@@ -199,42 +201,33 @@ union box_copy {
 };
 
 /* Returns the box's first team. */
-INLINE uint copy_box(union box_copy *out, const struct boxes_args *args, uint index)
+INLINE uint copy_box(union box_copy *out, const struct box *boxes, const uint *first_teams,
+                     uint index)
 {
     UNROLL
     for (uint i = 0; i < sizeof(struct box) / sizeof(ulong); i++)
-        out->words[i] = ((const ulong *)&args->boxes[index])[i];
-    return args->first_teams[index];
+        out->words[i] = ((const ulong *)&boxes[index])[i];
+    return first_teams[index];
 }
 
-/* Copies the box that `team` works on, and returns its first team. An index that is known only at
- * run time would move all the arguments to private memory, and compilers make one out of a loop. */
-INLINE uint find_box(union box_copy *out, const struct boxes_args *args, uint team)
+/* Copies the one of FEW_BOXES that `team` works on, and returns its first team. An index that is
+ * known only at run time would move all the arguments to private memory, and a loop turns into one.
+ */
+INLINE uint find_box(union box_copy *out, const struct box *boxes, const uint *first_teams,
+                     uint team)
 {
-    _Static_assert(MAX_BOXES == 12, "each box has a branch");
-    if (team < args->first_teams[1])
-        return copy_box(out, args, 0);
-    if (team < args->first_teams[2])
-        return copy_box(out, args, 1);
-    if (team < args->first_teams[3])
-        return copy_box(out, args, 2);
-    if (team < args->first_teams[4])
-        return copy_box(out, args, 3);
-    if (team < args->first_teams[5])
-        return copy_box(out, args, 4);
-    if (team < args->first_teams[6])
-        return copy_box(out, args, 5);
-    if (team < args->first_teams[7])
-        return copy_box(out, args, 6);
-    if (team < args->first_teams[8])
-        return copy_box(out, args, 7);
-    if (team < args->first_teams[9])
-        return copy_box(out, args, 8);
-    if (team < args->first_teams[10])
-        return copy_box(out, args, 9);
-    if (team < args->first_teams[11])
-        return copy_box(out, args, 10);
-    return copy_box(out, args, 11);
+    _Static_assert(FEW_BOXES == 6, "each box has a branch");
+    if (team < first_teams[1])
+        return copy_box(out, boxes, first_teams, 0);
+    if (team < first_teams[2])
+        return copy_box(out, boxes, first_teams, 1);
+    if (team < first_teams[3])
+        return copy_box(out, boxes, first_teams, 2);
+    if (team < first_teams[4])
+        return copy_box(out, boxes, first_teams, 3);
+    if (team < first_teams[5])
+        return copy_box(out, boxes, first_teams, 4);
+    return copy_box(out, boxes, first_teams, 5);
 }
 
 #endif

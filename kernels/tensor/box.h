@@ -51,13 +51,15 @@ struct box {
 };
 _Static_assert(sizeof(struct box) == 128, "the host and the device agree");
 
-#define MAX_BOXES 12
+#define FEW_BOXES 6
 
+/* Some boxes of one tensor. A box that is not used starts after the last team. */
 struct boxes_args {
-    uint32_t first_teams[MAX_BOXES]; /* a box that is not used starts after the last team */
-    struct box boxes[MAX_BOXES];
+    uint32_t first_teams[FEW_BOXES];
+    struct box boxes[FEW_BOXES];
 };
 
+#define MAX_BOXES 12
 #define MAX_TENSORS 24
 
 /* A tensor has some consecutive boxes, which other tensors of the same layout share. */
@@ -66,7 +68,8 @@ struct tensors_args {
         uint32_t first_team; /* in the launch */
         uint32_t box_team;   /* what that team is among the boxes */
     } tensors[MAX_TENSORS];
-    struct boxes_args boxes;
+    uint32_t first_teams[MAX_BOXES];
+    struct box boxes[MAX_BOXES];
 };
 _Static_assert(sizeof(struct tensors_args) + MAX_TENSORS * 8 <= MAX_ARGUMENT_BYTES, "they fit");
 

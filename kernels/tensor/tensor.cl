@@ -11,7 +11,7 @@ __kernel void fill_box(__global uchar *ptr, struct box box)
 __kernel void fill_boxes(__global uchar *ptr, struct boxes_args args)
 {
     union box_copy copy;
-    uint first_team = find_box(&copy, &args, team_index());
+    uint first_team = find_box(&copy, args.boxes, args.first_teams, team_index());
     store_box(ptr, &copy.box, item_index() - first_team * TEAM);
 }
 
@@ -35,7 +35,12 @@ __kernel void fill_tensors(buffer_t p0, buffer_t p1, buffer_t p2, buffer_t p3, b
         to_box_team = args.tensors[i].box_team - args.tensors[i].first_team;
     }
     union box_copy copy;
-    uint first_team = find_box(&copy, &args.boxes, team + to_box_team);
+    _Static_assert(MAX_BOXES == 2 * FEW_BOXES, "the boxes are searched in two halves");
+    team += to_box_team;
+    uint first_team =
+        team < args.first_teams[FEW_BOXES]
+            ? find_box(&copy, args.boxes, args.first_teams, team)
+            : find_box(&copy, args.boxes + FEW_BOXES, args.first_teams + FEW_BOXES, team);
     store_box(ptr, &copy.box, item_index() + (to_box_team - first_team) * TEAM);
 }
 
@@ -125,7 +130,7 @@ __kernel void count_boxes(__global const uchar *ptr, __global uint *count, struc
 {
     __local uint sum;
     union box_copy copy;
-    uint first_team = find_box(&copy, &args, team_index());
+    uint first_team = find_box(&copy, args.boxes, args.first_teams, team_index());
     const struct box *box = &copy.box;
     struct walk walk = find_walk(box, item_index() - first_team * TEAM);
     struct piece piece =

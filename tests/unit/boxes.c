@@ -87,21 +87,30 @@ static wide_t add_box(reach_t *reach, const void *ptr, const struct box *box)
     return items;
 }
 
-void add_boxes(reach_t *reach, const command_t *launch)
+static void add_some(reach_t *reach, const command_t *launch, const struct box *boxes,
+                     const uint32_t *first_teams, int count)
 {
     uint64_t items = (uint64_t)launch->group_count * launch->group_size;
-    REQUIRE(items % TEAM == 0);
-    if (launch->args_bytes == sizeof(struct box)) {
-        REQUIRE(add_box(reach, launch->pointers[0], (const void *)launch->args) <= items);
-        return;
-    }
-    const struct boxes_args *args = (const void *)launch->args;
-    REQUIRE(launch->args_bytes == sizeof *args && args->first_teams[0] == 0);
-    for (int i = 0; i < MAX_BOXES; i++) {
-        uint64_t next = i + 1 < MAX_BOXES ? args->first_teams[i + 1] : items / TEAM;
-        REQUIRE(next >= args->first_teams[i]);
-        uint64_t box_items = (next - args->first_teams[i]) * TEAM;
+    REQUIRE(items % TEAM == 0 && first_teams[0] == 0);
+    for (int i = 0; i < count; i++) {
+        uint64_t next = i + 1 < count ? first_teams[i + 1] : items / TEAM;
+        REQUIRE(next >= first_teams[i]);
+        uint64_t box_items = (next - first_teams[i]) * TEAM;
         if (box_items)
-            REQUIRE(add_box(reach, launch->pointers[0], &args->boxes[i]) <= box_items);
+            REQUIRE(add_box(reach, launch->pointers[0], &boxes[i]) <= box_items);
+    }
+}
+
+void add_boxes(reach_t *reach, const command_t *launch)
+{
+    const struct boxes_args *few = (const void *)launch->args;
+    const struct tensors_args *many = (const void *)launch->args;
+    if (launch->args_bytes == sizeof(struct box)) {
+        add_some(reach, launch, (const void *)launch->args, &(uint32_t){0}, 1);
+    } else if (launch->args_bytes == sizeof *few) {
+        add_some(reach, launch, few->boxes, few->first_teams, FEW_BOXES);
+    } else {
+        REQUIRE(launch->args_bytes == sizeof *many && !launch->pointers[1]);
+        add_some(reach, launch, many->boxes, many->first_teams, MAX_BOXES);
     }
 }

@@ -10,7 +10,7 @@ enum part { PART_DATA, PART_PADDING, PART_BOTH };
 
 /* The boxes that wait for a launch. */
 struct box_queue {
-    struct tensors_args args;
+    struct box boxes[MAX_BOXES];
     struct {
         const void *ptr;
         int first_box, end_box;
