@@ -15,6 +15,7 @@
     GROUP(races, true)                                                                             \
     GROUP(batches, true)                                                                           \
     GROUP(slices, true)                                                                            \
+    GROUP(long_walks, true)                                                                        \
     GROUP(models, true)                                                                            \
     GROUP(modes, true)                                                                             \
     GROUP(lists, true)                                                                             \
