@@ -59,7 +59,7 @@ if not spirv_as.found()
 endif
 
 emulator_test_modules = []
-foreach name : ['kernels', 'block_write']
+foreach name : ['kernels', 'block_write', 'caller']
   emulator_test_modules += custom_target(input: name + '.spvasm', output: name + '.spv',
     command: [spirv_as, '--target-env', 'spv1.2', '@INPUT@', '-o', '@OUTPUT@'],
     build_by_default: true)

@@ -174,6 +174,37 @@ static void a_global_offset_moves_the_ids(void **state)
     OK(zeMemFree(client.context, words));
 }
 
+static void modules_link_exactly_where_that_is_listed(void **state)
+{
+    static uint8_t first[16384];
+    ze_module_desc_t desc = read_module("kernels.spv");
+    size_t sizes[2] = {desc.inputSize};
+    memcpy(first, desc.pInputModule, desc.inputSize);
+    desc = read_module("caller.spv");
+    sizes[1] = desc.inputSize;
+    desc.pNext = &(ze_module_program_exp_desc_t){.stype = ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC,
+                                                 .count = 2,
+                                                 .inputSizes = sizes,
+                                                 .pInputModules =
+                                                     (const uint8_t *[]){first, desc.pInputModule}};
+    ze_module_handle_t module;
+    ze_result_t result = zeModuleCreate(client.context, client.device, &desc, &module, NULL);
+    if (!has_extension(ZE_MODULE_PROGRAM_EXP_NAME)) {
+        FAILS(result, UNSUPPORTED_FEATURE);
+        return;
+    }
+    OK(result);
+    uint32_t *word = new_memory(ZE_MEMORY_TYPE_SHARED, 4);
+    ze_kernel_handle_t kernel = new_kernel(module, "store_answer");
+    set_pointer(kernel, 0, word);
+    OK(zeCommandListAppendLaunchKernel(client.list, kernel, &(ze_group_count_t){1, 1, 1},
+                                       NO_EVENTS));
+    assert_int_equal(*word, 42);
+    OK(zeKernelDestroy(kernel));
+    OK(zeModuleDestroy(module));
+    OK(zeMemFree(client.context, word));
+}
+
 static void a_blocking_free_waits_for_earlier_work(void **state)
 {
     uint32_t *word = new_memory(ZE_MEMORY_TYPE_DEVICE, 4), result = 0;
@@ -201,6 +232,7 @@ int main(void)
         cmocka_unit_test(unknown_extension_structs_are_refused),
         cmocka_unit_test(unknown_flags_are_refused),
         cmocka_unit_test(a_global_offset_moves_the_ids),
+        cmocka_unit_test(modules_link_exactly_where_that_is_listed),
         cmocka_unit_test(a_blocking_free_waits_for_earlier_work),
     };
     return cmocka_run_group_tests(tests, client_open, client_close);
