@@ -23,3 +23,4 @@ elif is_variable('test_devices')
 endif
 
 subdir('int8_matmul')
+subdir('sycl')
