@@ -138,6 +138,26 @@ static void views_that_share_bytes_do_not_race(void **state)
     }
 }
 
+static void constants_in_many_rows(void **state)
+{
+    zefill_layout_t layouts[ROW_FORMS];
+    buffer_t buffers[ROW_FORMS];
+    zefill_init_t entries[ROW_FORMS];
+    for (int i = 0; i < ROW_FORMS; i++) {
+        layouts[i] = many_rows(i);
+        buffers[i] = buffer_for(&layouts[i], 0, (uint64_t)i + 1);
+        entries[i] = (zefill_init_t){.ptr = buffers[i].ptr, .layout = &layouts[i], .value = i + 1};
+        reference_fill_data(buffers[i].expected, &layouts[i], (uint64_t)i + 1);
+    }
+    ze_command_list_handle_t list = list_new();
+    ASSERT_OK(zefill_init_batch(gpu.zefill, list, entries, ROW_FORMS, NO_EVENTS));
+    list_run(list);
+    for (int i = 0; i < ROW_FORMS; i++) {
+        ASSERT_BUFFER(&buffers[i], "entry %d, %s", i, layout_text(&layouts[i]));
+        buffer_free(&buffers[i]);
+    }
+}
+
 int batches_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -145,6 +165,7 @@ int batches_tests(void)
         cmocka_unit_test(long_buffers_beside_short_ones),
         cmocka_unit_test(buffers_that_touch_or_overlap),
         cmocka_unit_test(tensors_share_launches),
+        cmocka_unit_test(constants_in_many_rows),
         cmocka_unit_test(small_tensors_take_few_launches),
         cmocka_unit_test(views_that_share_bytes_do_not_race),
     };

@@ -187,6 +187,25 @@ zefill_layout_t tagged(zefill_dtype_t dtype, const char *tag, const int64_t dims
     return layout;
 }
 
+zefill_layout_t many_rows(int form)
+{
+    static const struct {
+        int64_t first, length, pitch; /* in nibbles */
+    } forms[ROW_FORMS] = {
+        {.first = 1, .length = 1, .pitch = 4},   {.first = 2, .length = 2, .pitch = 8},
+        {.first = 4, .length = 4, .pitch = 8},   {.first = 8, .length = 8, .pitch = 16},
+        {.first = 0, .length = 16, .pitch = 32}, {.first = 3, .length = 21, .pitch = 32},
+        {.first = 6, .length = 58, .pitch = 64}, {.first = 30, .length = 130, .pitch = 256},
+    };
+    int64_t length = forms[form].length, pitch = forms[form].pitch, rows = (1 << 20) / pitch + 3;
+    return (zefill_layout_t){.dtype = ZEFILL_U4,
+                             .ndims = 3,
+                             .dims = {2, rows, length},
+                             .padded_dims = {2, rows, length},
+                             .strides = {rows * pitch, pitch, 1},
+                             .offset0 = forms[form].first};
+}
+
 void need_sub_groups_of_16(void)
 {
     if (gpu.info.simd_widths & 16)

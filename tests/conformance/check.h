@@ -48,6 +48,11 @@ void check_layout(const zefill_layout_t *layout, size_t misalignment, uint64_t p
 zefill_layout_t tagged(zefill_dtype_t dtype, const char *tag, const int64_t dims[ZEFILL_MAX_DIMS]);
 #define TAGGED(dtype, tag, ...) tagged(dtype, tag, (int64_t[ZEFILL_MAX_DIMS]){__VA_ARGS__})
 
+/* Two sets of many rows with gaps between them. Together the forms take every kind of store, and an
+ * item repeats it from row to row. */
+enum { ROW_FORMS = 8 };
+zefill_layout_t many_rows(int form);
+
 /* Skips the running test on a device that has neither block writes nor the default launch mode. */
 void need_sub_groups_of_16(void);
 

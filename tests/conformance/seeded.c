@@ -58,6 +58,14 @@ static void long_rows(void **state)
     }
 }
 
+static void many_short_rows(void **state)
+{
+    for (int form = 0; form < ROW_FORMS; form++) {
+        zefill_layout_t layout = many_rows(form);
+        check_layout(&layout, 0, (uint64_t)form + 1);
+    }
+}
+
 /* Dense, aligned and with blocks of a power of two: where a planner has its fast paths. */
 static void network_layouts(void **state)
 {
@@ -82,9 +90,10 @@ static void network_layouts(void **state)
 int seeded_tests(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(tiny_layouts),   cmocka_unit_test(small_layouts),
-        cmocka_unit_test(medium_layouts), cmocka_unit_test(network_layouts),
-        cmocka_unit_test(long_rows),      cmocka_unit_test(layouts_of_megabytes),
+        cmocka_unit_test(tiny_layouts),    cmocka_unit_test(small_layouts),
+        cmocka_unit_test(medium_layouts),  cmocka_unit_test(network_layouts),
+        cmocka_unit_test(long_rows),       cmocka_unit_test(layouts_of_megabytes),
+        cmocka_unit_test(many_short_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -339,11 +339,21 @@ static void bad_descriptors_are_named(void **state)
     memory_free(&memory);
 }
 
+static void slices_of_many_rows(void **state)
+{
+    for (int form = 0; form < ROW_FORMS; form++) {
+        case_t c = case_of(many_rows(form), 0, -1, 1, ZEFILL_S32);
+        c.ids[0] = form % 2;
+        check_case(&c, 0, (uint64_t)form + 1);
+    }
+}
+
 int slices_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(seeded_layouts),
         cmocka_unit_test(blocked_dimensions),
+        cmocka_unit_test(slices_of_many_rows),
         cmocka_unit_test(nibbles_of_different_slices_share_bytes),
         cmocka_unit_test(hostile_ids_set_nothing),
         cmocka_unit_test(hostile_lengths_stay_within_their_slice),
