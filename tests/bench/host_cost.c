@@ -1,9 +1,11 @@
-/* What a call costs the host under Intel's driver, as a multiple of the driver's own fill in the
- * same run. It fails if a target is missed. Usage: [on-mock GPU] host_cost GPU */
+/* What a call costs the host under Intel's driver, as a multiple of a peer in the same run: the
+ * driver's own fill, or for a model the same work in single calls. It fails if a target is missed.
+ * Usage: [on-mock GPU] host_cost GPU */
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/networks.h"
 #include "driver.h"
 #include "prng.h"
 #include "timing.h"
@@ -15,6 +17,7 @@ static ze_command_list_handle_t list;
 static uint8_t *ptr;
 static zefill_buffer_t buffers[BUFFERS];
 static zefill_layout_t simple, nested;
+static network_t gpt2, resnet50;
 static int misses;
 
 static void driver_fill(void *to, size_t bytes)
@@ -85,6 +88,55 @@ static void random_tensor(void)
         zefill_fill_random_tensor(zefill, list, ptr, &simple, &(zefill_random_t){0}, NO_EVENTS));
 }
 
+static void init_together(const network_t *network)
+{
+    ASSERT_OK(zefill_init_batch(zefill, list, network->entries, network->count, NO_EVENTS));
+}
+
+/* The tensors of zeros share a call, as they could without zefill_init_batch(). */
+static void init_singly(const network_t *network)
+{
+    zefill_buffer_t zeros[RESNET50_TENSORS];
+    size_t zero_count = 0;
+    for (const zefill_init_t *at = network->entries; at < network->entries + network->count; at++) {
+        float value = (float)at->value;
+        if (at->random)
+            ASSERT_OK(zefill_fill_random_tensor(zefill, list, at->ptr, at->layout, at->random,
+                                                NO_EVENTS));
+        else if (value != 0)
+            ASSERT_OK(zefill_fill_tensor(zefill, list, at->ptr, at->layout, &value, NO_EVENTS));
+        else
+            zeros[zero_count++] = (zefill_buffer_t){at->ptr, zefill_layout_bytes(at->layout)};
+    }
+    ASSERT_OK(zefill_zero_out_batch(zefill, list, zeros, zero_count, NO_EVENTS));
+}
+
+static void gpt2_together(void)
+{
+    init_together(&gpt2);
+}
+
+static void gpt2_singly(void)
+{
+    init_singly(&gpt2);
+}
+
+static void resnet50_together(void)
+{
+    init_together(&resnet50);
+}
+
+static void resnet50_singly(void)
+{
+    init_singly(&resnet50);
+}
+
+static void allocate(network_t *network)
+{
+    for (size_t i = 0; i < network->count; i++)
+        network->entries[i].ptr = gpu_alloc(zefill_layout_bytes(network->entries[i].layout));
+}
+
 static const struct row {
     const char *name;
     void (*call)(void), (*peer)(void);
@@ -100,6 +152,8 @@ static const struct row {
     {"zero-out in a launch mode", zero_in_mode, fill_aligned, 32, 0},
     {"random, f32", random_flat, fill_aligned, 32, 0},
     {"random, f16 nChw16c 2x9x112x112", random_tensor, fill_aligned, 32, 0},
+    {"GPT-2, against single calls", gpt2_together, gpt2_singly, 1, 0.5},
+    {"ResNet-50, against single calls", resnet50_together, resnet50_singly, 1, 0.5},
 };
 
 static double time_calls(void (*call)(void), int calls)
@@ -154,22 +208,21 @@ int main(int argc, char **argv)
     ptr = gpu_alloc(BYTES);
     for (int i = 0; i < BUFFERS; i++)
         buffers[i] = (zefill_buffer_t){gpu_alloc(SMALL_BYTES), SMALL_BYTES};
+    network_gpt2(&gpt2, 1);
+    network_resnet50(&resnet50, 1);
+    allocate(&gpt2);
+    allocate(&resnet50);
     ASSERT_OK(
         zefill_layout_from_tag(&simple, ZEFILL_F16, 4, (int64_t[]){2, 9, 112, 112}, "nChw16c"));
     ASSERT_OK(zefill_layout_from_tag(&nested, ZEFILL_F16, 4, (int64_t[]){1001, 515, 3, 3},
                                      "ABcd8b16a2b"));
 
     printf("Intel's %s driver, as %s. Medians; the two calls take turns.\n\n"
-           "| Call | Call, us | Driver's fill, us | Ratio | Target | Bytes kept |\n"
+           "| Call | Call, us | Peer, us | Ratio | Target | Bytes kept |\n"
            "|---|---|---|---|---|---|\n",
            driver_is_current() ? "current" : "old", model->name);
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         measure(&rows[i]);
 
-    ASSERT_OK(zeCommandListDestroy(list));
-    for (int i = 0; i < BUFFERS; i++)
-        gpu_free(buffers[i].ptr);
-    gpu_free(ptr);
-    gpu_close();
     return misses != 0;
 }
