@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "calls.h"
 #include "driver.h"
 #include "operations.h"
 #include "plan/launch.h"
@@ -148,12 +149,9 @@ static void a_range_past_its_allocation_is_refused(void **state)
 static void a_counter_needs_memory_with_atomics(void **state)
 {
     zefill_handle_t zefill = open_with((zefill_options_t){0});
-    zefill_layout_t layout;
-    ASSERT_OK(zefill_layout_from_tag(&layout, ZEFILL_F32, 2, (int64_t[]){3, 3}, "aB8b"));
     for (gpu.memory = ZE_MEMORY_TYPE_HOST; gpu.memory <= ZE_MEMORY_TYPE_SHARED; gpu.memory++) {
-        uint64_t *count = gpu_alloc(sizeof *count);
-        ze_result_t result =
-            zefill_count_dirty_padding(zefill, list, ptr, &layout, count, NO_EVENTS);
+        call_t call = {zefill, list, ptr, .words = gpu_alloc(sizeof *call.words)};
+        ze_result_t result = call_append(counting_operation(), &call);
         if (gpu.memory == ZE_MEMORY_TYPE_HOST && model->lacks_host_atomics) {
             assert_int_equal(result, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
             ASSERT_CONTAINS(zefill_last_error(), "zeMemAllocDevice");
@@ -161,7 +159,7 @@ static void a_counter_needs_memory_with_atomics(void **state)
             ASSERT_OK(result);
         }
         ASSERT_OK(zeCommandListReset(list));
-        gpu_free(count);
+        gpu_free(call.words);
     }
     gpu.memory = ZE_MEMORY_TYPE_DEVICE;
     assert_int_equal(spy.launches, model->lacks_host_atomics ? 2 : 3);

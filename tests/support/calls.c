@@ -134,6 +134,14 @@ void sample_init(sample_t *sample, const operation_t *op, const call_t *call)
     }
 }
 
+const operation_t *counting_operation(void)
+{
+    const operation_t *op = operations;
+    while (op->name && op->padding != EFFECT_COUNT)
+        op++;
+    return op;
+}
+
 bool sample_takes_one_launch(const operation_t *op)
 {
     bool sets_data_and_padding = op->data != EFFECT_NONE && op->padding != EFFECT_NONE;

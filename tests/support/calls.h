@@ -46,6 +46,9 @@ typedef struct {
 
 void sample_init(sample_t *sample, const operation_t *op, const call_t *call);
 
+/* The operation that adds to `words->total`, and so needs atomics. */
+const operation_t *counting_operation(void);
+
 /* Whether the sample is so simple that a second launch would be a fault. */
 bool sample_takes_one_launch(const operation_t *op);
 

@@ -98,8 +98,9 @@ static ze_result_t count_into(uintptr_t counter, ze_memory_type_t type, device_t
     rig.list.count = 0;
     rig.context.memory_type = type;
     rig.context.owner = owner;
-    zefill_layout_t layout = tagged(ZEFILL_U8, "aB8b", DIMS(3, 3));
-    return zefill_count_dirty_padding(TARGET(MEMORY), &layout, address(counter), NO_EVENTS);
+    call_t call = call_on(&rig);
+    call.words = address(counter);
+    return call_append(counting_operation(), &call);
 }
 
 TEST(atomics_go_only_to_memory_for_which_the_device_reports_them)
