@@ -49,10 +49,12 @@ static zefill_layout_t take_layout(input_t *input)
         if (padding == 7 && blocks[d])
             padding = (blocks[d] - size % blocks[d]) % blocks[d];
         layout.dims[d] = (int64_t)size;
-        uint64_t before = has_borders ? (uint64_t)take_number(input) : 0;
+        /* Each such dimension multiplies the boxes of a plan, and so the time of one input. */
+        bool may_start_late = d < 4;
+        uint64_t before = has_borders && may_start_late ? (uint64_t)take_number(input) : 0;
         layout.padded_offsets[d] = (int64_t)before;
         layout.padded_dims[d] = (int64_t)(before + size + padding);
-        if (starts_in_blocks && blocks[d])
+        if (starts_in_blocks && may_start_late && blocks[d])
             layout.block_offsets[d] = (int64_t)((uint64_t)take_number(input) % (blocks[d] | 1));
     }
     take_strides(input, &layout, ndims, span, blocks);

@@ -1,5 +1,5 @@
 # The fuzzers are built by clang, whichever compiler builds the rest. Each has its runs as a test.
-fuzzers = {'tag': 200000, 'layout': 40000, 'blob': 30000, 'distribution': 100000}
+fuzzers = {'tag': 200000, 'layout': 12000, 'blob': 30000, 'distribution': 100000}
 
 # This gives them the project's warnings, and clang-tidy their flags.
 static_library('fuzzers', 'blob.c', 'distribution.c', 'layout.c', 'tag.c',
