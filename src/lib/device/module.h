@@ -37,11 +37,10 @@ struct sources {
     bool compile;
 };
 
-/* Tries the embedded native binary, then the cached one, then SPIR-V. `release` is that of
- * the device's IP version, or 0. */
+/* Tries the embedded native binary, then the cached one, then SPIR-V. */
 ze_result_t zf_create_module(struct module *out, ze_context_handle_t context,
-                             ze_device_handle_t device, uint32_t release, enum module_id id,
-                             const struct sources *sources);
+                             ze_device_handle_t device, const struct properties *properties,
+                             enum module_id id, const struct sources *sources);
 
 /* Whether a failure is the device's or the host's, so that trying another binary is pointless. */
 bool zf_is_fatal(ze_result_t result);

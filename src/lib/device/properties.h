@@ -8,11 +8,6 @@
  * a GPU, and together are called its release here. */
 #define RELEASE(architecture, release) ((architecture) << 8 | (release))
 
-static inline uint32_t release_in(uint32_t ip_version)
-{
-    return ip_version >> 14;
-}
-
 struct properties {
     uint32_t vendor_id, device_id;
     uint32_t ip_version; /* 0 from a driver that does not tell */
@@ -26,5 +21,9 @@ struct properties {
 };
 
 ze_result_t zf_query_properties(struct properties *out, ze_device_handle_t device);
+
+/* Whether a native binary for `release` could be the device's. Where the driver tells no IP
+ * version, that is any of the device's generation. */
+bool zf_may_be_release(const struct properties *device, uint32_t release);
 
 #endif
