@@ -52,9 +52,9 @@ bool backend_allocate(struct allocation *allocation, size_t alignment)
     for (int attempt = 0; attempt < LINES; attempt++) {
         uintptr_t start = ((uintptr_t)(FIRST_LINE + turn++ % LINES * 2) << 32) - below;
         size_t lead = bytes_into_page(start);
-        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address is what this function chooses. */
+        void *wanted = (void *)(start - lead); /* NOLINT(performance-no-int-to-ptr) */
         char *pages =
-            mmap((void *)(start - lead), lead + allocation->size, PROT_READ | PROT_WRITE,
+            mmap(wanted, lead + allocation->size, PROT_READ | PROT_WRITE,
                  MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
         if (pages != MAP_FAILED) {
             allocation->base = allocation->on_device = pages + lead;

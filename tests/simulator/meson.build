@@ -42,17 +42,19 @@ else
     args: ['-c', 'print("ocloc is needed to compile the test kernels"); exit(77)'])
 endif
 
-generations = {'tgl': '12.0.0', 'a770': '12.55.8', 'pvc': '12.60.7', 'mtl': '12.71.4'}
-if intel_tools != ''
-  generations += {'b580': '20.1.0', 'ptl': '30.0.4'}
-endif
+generations = {
+  'tgl': '12.0.0', 'a770': '12.55.8', 'pvc': '12.60.7', 'mtl': '12.71.4',
+  'b580': '20.1.0', 'ptl': '30.0.4',
+}
 foreach gpu, version : generations
-  if version in native_versions
-    test('conformance on ' + gpu, python,
-      args: [files('../../scripts/simulate'), '--no-build', '--build', meson.project_build_root(), '--gpu', gpu],
-      suite: 'simulator', depends: [simulator_lib, conformance], timeout: 900)
-  else
-    test('conformance on ' + gpu, python, suite: 'simulator',
-      args: ['-c', 'print("this build has no native binary for that GPU"); exit(77)'])
+  absence = ''
+  if version not in native_versions
+    absence = 'this build has no native binary for that GPU'
+  elif intel_tools == '' and version.version_compare('>= 20')
+    absence = 'decoding Xe2 and Xe3 needs -Dintel_tools; see scripts/kernels/fetch-tools'
   endif
+  simulate = [files('../../scripts/simulate'), '--no-build', '--build', meson.project_build_root()]
+  test('conformance on ' + gpu, python,
+    args: absence == '' ? [simulate, '--gpu', gpu] : ['-c', f'print("@absence@"); exit(77)'],
+    suite: 'simulator', depends: [simulator_lib, conformance], timeout: 900)
 endforeach

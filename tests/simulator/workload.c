@@ -31,9 +31,10 @@ static zefill_layout_t read_layout(const char *type, const char *tag, const char
         refuse("no such type", type);
     int64_t dims[ZEFILL_MAX_DIMS];
     int ndims = 0;
-    char *end = NULL;
-    for (const char *at = text; ndims < ZEFILL_MAX_DIMS && (!end || *end == 'x'); at = end + 1)
-        dims[ndims++] = strtoll(at, &end, 10);
+    char *end;
+    dims[ndims++] = strtoll(text, &end, 10);
+    while (*end == 'x' && ndims < ZEFILL_MAX_DIMS)
+        dims[ndims++] = strtoll(end + 1, &end, 10);
     if (*end)
         refuse("dims must look like 8x3x224x224", text);
     zefill_layout_t layout;
