@@ -17,21 +17,9 @@
 #ifndef ZEFILL_SYCL_HPP
 #define ZEFILL_SYCL_HPP
 
-#include <zefill/zefill.h>
+#include <zefill/sycl_launcher.hpp>
 
-// SYCL's Level Zero header needs ze_api.h before it.
-#include <sycl/ext/oneapi/backend/level_zero.hpp>
-#include <sycl/sycl.hpp>
-
-#include <deque>
-#include <exception>
 #include <initializer_list>
-#include <map>
-#include <memory>
-#include <mutex>
-#include <string>
-#include <utility>
-#include <vector>
 
 namespace zefill_sycl
 {
@@ -64,214 +52,6 @@ template <typename T> struct descriptor {
     const T *pointer;
 };
 
-namespace detail
-{
-
-constexpr sycl::backend level_zero = sycl::backend::ext_oneapi_level_zero;
-
-inline void check(ze_result_t result)
-{
-    switch (result) {
-    case ZE_RESULT_SUCCESS:
-        return;
-    case ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY:
-    case ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY:
-        throw sycl::exception(sycl::errc::memory_allocation, zefill_last_error());
-    case ZE_RESULT_ERROR_UNSUPPORTED_FEATURE:
-        throw sycl::exception(sycl::errc::feature_not_supported, zefill_last_error());
-    case ZE_RESULT_ERROR_DEVICE_LOST:
-    case ZE_RESULT_ERROR_MODULE_BUILD_FAILURE:
-        throw sycl::exception(sycl::errc::runtime, zefill_last_error());
-    default:
-        throw sycl::exception(sycl::errc::invalid, zefill_last_error());
-    }
-}
-
-// A handle, and its kernels as SYCL sees them. SYCL only borrows them, and it may release a kernel
-// long after its last use, which would be too late for the handle's modules.
-class kernel_set
-{
-  public:
-    kernel_set(const sycl::queue &target, const zefill_options_t &options)
-        : context_(target.get_context())
-    {
-        check(zefill_open(sycl::get_native<level_zero>(context_),
-                          sycl::get_native<level_zero>(target.get_device()), &options, &handle_));
-    }
-    kernel_set(const kernel_set &) = delete;
-    kernel_set &operator=(const kernel_set &) = delete;
-    ~kernel_set()
-    {
-        close();
-    }
-
-    zefill_handle_t handle() const
-    {
-        return handle_;
-    }
-
-    const sycl::kernel &find(const zefill_launch_t &launch)
-    {
-        const auto key = std::make_pair(launch.module, launch.kernel_name);
-        auto found = kernels_.find(key);
-        if (found == kernels_.end())
-            found = kernels_.emplace(key, create(launch)).first;
-        return found->second;
-    }
-
-    // None of the kernels may be pending.
-    void close()
-    {
-        kernels_.clear();
-        for (ze_kernel_handle_t native : std::exchange(natives_, {}))
-            zeKernelDestroy(native);
-        zefill_close(std::exchange(handle_, nullptr));
-    }
-
-  private:
-    sycl::kernel create(const zefill_launch_t &launch)
-    {
-        ze_kernel_desc_t desc = {};
-        desc.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC;
-        desc.pKernelName = launch.kernel_name;
-        natives_.reserve(natives_.size() + 1);
-        ze_kernel_handle_t native;
-        if (ze_result_t result = zeKernelCreate(launch.module, &desc, &native))
-            throw sycl::exception(sycl::errc::runtime, "zeKernelCreate failed with error " +
-                                                           std::to_string(result) + " for " +
-                                                           launch.kernel_name);
-        natives_.push_back(native);
-        constexpr auto keep = sycl::ext::oneapi::level_zero::ownership::keep;
-        auto bundle = sycl::make_kernel_bundle<level_zero, sycl::bundle_state::executable>(
-            {launch.module, keep}, context_);
-        return sycl::make_kernel<level_zero>({bundle, native, keep}, context_);
-    }
-
-    sycl::context context_;
-    zefill_handle_t handle_ = nullptr;
-    std::map<std::pair<ze_module_handle_t, const char *>, sycl::kernel> kernels_;
-    std::vector<ze_kernel_handle_t> natives_;
-};
-
-// Takes the launches of zefill's calls, and submits them to one queue.
-class launcher
-{
-  public:
-    launcher(const sycl::queue &target, zefill_options_t options)
-        : queue_(target), is_in_order_(target.is_in_order())
-    {
-        if (target.get_backend() != level_zero)
-            throw sycl::exception(sycl::errc::backend_mismatch,
-                                  "zefill needs a queue of the Level Zero back end");
-        options.launcher = take_launch;
-        options.driver = sycl::get_native<level_zero>(target.get_device().get_platform());
-        kernels_ = std::make_shared<kernel_set>(target, options);
-    }
-    launcher(const launcher &) = delete;
-    launcher &operator=(const launcher &) = delete;
-
-    // Pending work may wait for something that the caller does later, so this must not block.
-    ~launcher()
-    {
-        try {
-            forget_finished(0);
-            if (!pending_.empty())
-                queue_.submit([&](sycl::handler &group) {
-                    group.depends_on(std::vector<sycl::event>(pending_.begin(), pending_.end()));
-                    group.host_task([kernels = kernels_] { kernels->close(); });
-                });
-        } catch (...) {
-            // Closing under pending kernels could fault the GPU. A leak is the lesser harm.
-            new (std::nothrow) std::shared_ptr<kernel_set>(kernels_);
-        }
-    }
-
-    zefill_handle_t handle() const
-    {
-        return kernels_->handle();
-    }
-
-    template <typename Operation, typename... Arguments>
-    sycl::event run(Operation operation, dependencies &after, Arguments... arguments)
-    {
-        call state{*this, std::move(after.events)};
-        ze_result_t result = operation(handle(), reinterpret_cast<ze_command_list_handle_t>(&state),
-                                       arguments..., nullptr, 0, nullptr);
-        if (state.failure)
-            std::rethrow_exception(state.failure);
-        check(result);
-        if (state.has_launched)
-            return state.after[0];
-        // With nothing to do, the event must still follow the dependencies.
-        return queue_.submit([&](sycl::handler &group) { group.depends_on(state.after); });
-    }
-
-  private:
-    // One call of an operation. zefill hands it back in place of a command list.
-    struct call {
-        launcher &owner;
-        std::vector<sycl::event> after; // what its next launch waits for
-        bool has_launched = false;
-        std::exception_ptr failure = nullptr; // an exception must not pass through C
-    };
-
-    static ze_result_t take_launch(void *list, const zefill_launch_t *launch) noexcept
-    {
-        call &state = *static_cast<call *>(list);
-        try {
-            state.after = {state.owner.submit(*launch, state.after)};
-            state.has_launched = true;
-            return ZE_RESULT_SUCCESS;
-        } catch (...) {
-            state.failure = std::current_exception();
-            return ZE_RESULT_ERROR_UNKNOWN;
-        }
-    }
-
-    sycl::event submit(const zefill_launch_t &launch, const std::vector<sycl::event> &after)
-    {
-        namespace experimental = sycl::ext::oneapi::experimental;
-        const std::lock_guard<std::mutex> guard(mutex_);
-        const sycl::kernel &kernel = kernels_->find(launch);
-        sycl::event done = queue_.submit([&](sycl::handler &group) {
-            group.depends_on(after);
-            int index = 0;
-            for (; index < static_cast<int>(launch.pointer_count); index++)
-                group.set_arg(index, const_cast<void *>(launch.pointers[index]));
-            group.set_arg(index, experimental::raw_kernel_arg(launch.args, launch.args_bytes));
-            const size_t items = size_t{launch.group_count} * launch.group_size;
-            group.parallel_for(sycl::nd_range<1>(items, launch.group_size), kernel);
-        });
-        // An event that a graph has recorded stands for no work.
-        if (queue_.ext_oneapi_get_state() == experimental::queue_state::executing) {
-            if (is_in_order_)
-                pending_.clear();
-            pending_.push_back(done);
-            forget_finished(events_kept);
-        }
-        return done;
-    }
-
-    void forget_finished(size_t keep)
-    {
-        while (pending_.size() > keep &&
-               pending_.front().get_info<sycl::info::event::command_execution_status>() ==
-                   sycl::info::event_command_status::complete)
-            pending_.pop_front();
-    }
-
-    // The newest launches are seldom finished, so asking about them would be wasted.
-    static constexpr size_t events_kept = 32;
-
-    sycl::queue queue_;
-    bool is_in_order_;
-    std::shared_ptr<kernel_set> kernels_;
-    std::mutex mutex_;
-    std::deque<sycl::event> pending_; // once these are complete, so is every launch
-};
-
-} // namespace detail
-
 class queue
 {
   public:
@@ -290,56 +70,56 @@ class queue
 
     sycl::event zero_out(void *ptr, size_t bytes, dependencies after = {}) const
     {
-        return launcher_->run(zefill_zero_out, after, ptr, bytes);
+        return launcher_->run(zefill_zero_out, after.events, ptr, bytes);
     }
 
     sycl::event fill(void *ptr, size_t bytes, const void *pattern, size_t pattern_bytes,
                      dependencies after = {}) const
     {
-        return launcher_->run(zefill_fill, after, ptr, bytes, pattern, pattern_bytes);
+        return launcher_->run(zefill_fill, after.events, ptr, bytes, pattern, pattern_bytes);
     }
 
     sycl::event zero_out_batch(const zefill_buffer_t *buffers, size_t count,
                                dependencies after = {}) const
     {
-        return launcher_->run(zefill_zero_out_batch, after, buffers, count);
+        return launcher_->run(zefill_zero_out_batch, after.events, buffers, count);
     }
 
     sycl::event zero_out_mode(void *ptr, size_t bytes, descriptor<zefill_mode_t> mode,
                               dependencies after = {}) const
     {
-        return launcher_->run(zefill_zero_out_mode, after, ptr, bytes, mode.pointer);
+        return launcher_->run(zefill_zero_out_mode, after.events, ptr, bytes, mode.pointer);
     }
 
     sycl::event zero_pad(void *ptr, descriptor<zefill_layout_t> layout,
                          dependencies after = {}) const
     {
-        return launcher_->run(zefill_zero_pad, after, ptr, layout.pointer);
+        return launcher_->run(zefill_zero_pad, after.events, ptr, layout.pointer);
     }
 
     sycl::event zero_pad_batch(const zefill_tensor_t *tensors, size_t count,
                                dependencies after = {}) const
     {
-        return launcher_->run(zefill_zero_pad_batch, after, tensors, count);
+        return launcher_->run(zefill_zero_pad_batch, after.events, tensors, count);
     }
 
     sycl::event fill_tensor(void *ptr, descriptor<zefill_layout_t> layout, const void *value,
                             dependencies after = {}) const
     {
-        return launcher_->run(zefill_fill_tensor, after, ptr, layout.pointer, value);
+        return launcher_->run(zefill_fill_tensor, after.events, ptr, layout.pointer, value);
     }
 
     sycl::event fill_padding(void *ptr, descriptor<zefill_layout_t> layout, const void *value,
                              dependencies after = {}) const
     {
-        return launcher_->run(zefill_fill_padding, after, ptr, layout.pointer, value);
+        return launcher_->run(zefill_fill_padding, after.events, ptr, layout.pointer, value);
     }
 
     sycl::event fill_slices(void *ptr, descriptor<zefill_layout_t> layout,
                             descriptor<zefill_slices_t> slices, const void *value,
                             dependencies after = {}) const
     {
-        return launcher_->run(zefill_fill_slices, after, ptr, layout.pointer, slices.pointer,
+        return launcher_->run(zefill_fill_slices, after.events, ptr, layout.pointer, slices.pointer,
                               value);
     }
 
@@ -347,27 +127,27 @@ class queue
                            descriptor<zefill_slices_t> slices, descriptor<zefill_tails_t> tails,
                            const void *value, dependencies after = {}) const
     {
-        return launcher_->run(zefill_fill_tails, after, ptr, layout.pointer, slices.pointer,
+        return launcher_->run(zefill_fill_tails, after.events, ptr, layout.pointer, slices.pointer,
                               tails.pointer, value);
     }
 
     sycl::event count_dirty_padding(const void *ptr, descriptor<zefill_layout_t> layout,
                                     uint64_t *count, dependencies after = {}) const
     {
-        return launcher_->run(zefill_count_dirty_padding, after, ptr, layout.pointer, count);
+        return launcher_->run(zefill_count_dirty_padding, after.events, ptr, layout.pointer, count);
     }
 
     sycl::event fill_random(void *ptr, zefill_dtype_t dtype, size_t count,
                             descriptor<zefill_random_t> random, dependencies after = {}) const
     {
-        return launcher_->run(zefill_fill_random, after, ptr, dtype, count, random.pointer);
+        return launcher_->run(zefill_fill_random, after.events, ptr, dtype, count, random.pointer);
     }
 
     sycl::event fill_random_tensor(void *ptr, descriptor<zefill_layout_t> layout,
                                    descriptor<zefill_random_t> random,
                                    dependencies after = {}) const
     {
-        return launcher_->run(zefill_fill_random_tensor, after, ptr, layout.pointer,
+        return launcher_->run(zefill_fill_random_tensor, after.events, ptr, layout.pointer,
                               random.pointer);
     }
 
@@ -375,32 +155,32 @@ class queue
                                   const int64_t *whole_dims, const int64_t *origin,
                                   descriptor<zefill_random_t> random, dependencies after = {}) const
     {
-        return launcher_->run(zefill_fill_random_shard, after, ptr, layout.pointer, whole_dims,
-                              origin, random.pointer);
+        return launcher_->run(zefill_fill_random_shard, after.events, ptr, layout.pointer,
+                              whole_dims, origin, random.pointer);
     }
 
     sycl::event fill_random_rows(void *ptr, zefill_dtype_t dtype, descriptor<zefill_rows_t> rows,
                                  descriptor<zefill_random_t> random, dependencies after = {}) const
     {
-        return launcher_->run(zefill_fill_random_rows, after, ptr, dtype, rows.pointer,
+        return launcher_->run(zefill_fill_random_rows, after.events, ptr, dtype, rows.pointer,
                               random.pointer);
     }
 
     sycl::event advance_counter(uint64_t *counter, uint64_t amount, dependencies after = {}) const
     {
-        return launcher_->run(zefill_advance_counter, after, counter, amount);
+        return launcher_->run(zefill_advance_counter, after.events, counter, amount);
     }
 
     sycl::event advance_counters(uint64_t *counters, size_t count, uint64_t amount,
                                  dependencies after = {}) const
     {
-        return launcher_->run(zefill_advance_counters, after, counters, count, amount);
+        return launcher_->run(zefill_advance_counters, after.events, counters, count, amount);
     }
 
     sycl::event init_batch(const zefill_init_t *entries, size_t count,
                            dependencies after = {}) const
     {
-        return launcher_->run(zefill_init_batch, after, entries, count);
+        return launcher_->run(zefill_init_batch, after.events, entries, count);
     }
 
   private:

@@ -81,6 +81,8 @@ static ze_result_t allocate_device(ze_context_handle_t context,
 {
     if (!knows_device_desc(desc))
         return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
+    if (desc->ordinal != 0) /* the device has one memory */
+        return ZE_RESULT_ERROR_INVALID_ARGUMENT;
     return allocate(context, ZE_MEMORY_TYPE_DEVICE, desc, size, alignment, device, out);
 }
 

@@ -66,7 +66,7 @@ static bool step(bool on_demand)
     pthread_mutex_lock(&lock);
     is_running = false;
 
-    for (uint32_t i = 0; i < batch.count; i++)
+    for (uint32_t i = 0; i < batch.count && *batch.link; i++)
         finish_first(&batch);
     pthread_cond_broadcast(&changed);
     return true;

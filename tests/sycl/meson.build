@@ -16,7 +16,10 @@ endif
 
 loader_folder = get_option('runtimes') / 'loader/lib'
 icpx = [dpcpp / 'bin/icpx', '-fsycl', '--gcc-toolchain=/usr']
-sycl_headers = files('../../include/zefill/sycl.hpp', '../../include/zefill/zefill.h')
+sycl_headers = files(
+  '../../include/zefill/sycl.hpp', '../../include/zefill/sycl_launcher.hpp',
+  '../../include/zefill/zefill.h',
+)
 sycl_compile = [
   icpx, '-O2', '-Wall', '-Wextra', '-Wshadow', '-Wno-missing-field-initializers',
   get_option('werror') ? '-Werror' : [],

@@ -144,7 +144,10 @@ template <typename Zero> int wrong_rounds(sycl::queue &queue, writer first, Zero
 
 void calls_keep_their_place_among_copies_and_host_tasks()
 {
-    for (sycl::queue queue : {new_in_order_queue(), new_queue()}) {
+    const sycl::queue batching =
+        new_queue({sycl::property::queue::in_order(),
+                   sycl::ext::intel::property::queue::no_immediate_command_list()});
+    for (sycl::queue queue : {new_in_order_queue(), new_queue(), batching}) {
         const zefill_sycl::queue fills(queue);
         auto one_launch = [&](uint8_t *ptr, const sycl::event &after) {
             return fills.zero_out(ptr, bytes, after);
