@@ -55,3 +55,38 @@ KERNEL(take_cosine)
 {
     out[0] = as_uint(native_cos(as_float(first)));
 }
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+/* Instructions that the library's kernels use seldom, or only with some compilers. */
+KERNEL(compute)
+{
+    uint a = get_global_id(0) * first, b = (a ^ a >> 15) * second;
+    float x = as_float((b & 0x807fffff) | (100 + a % 48) << 23);
+    const uint results[] = {
+        clz(a >> b % 32),
+        popcount(b),
+        rotate(a, b),
+        rhadd(a, b),
+        mul_hi((int)a, (int)b),
+        add_sat((int)a, (int)b),
+        sub_sat(a, b),
+        convert_uchar_sat((int)b >> 22),
+        abs((int)b),
+        a / (b >> 12 | 1),
+        b >> 5 & 0x7ff,
+        (int)(b << 7) >> 20,
+        as_uint(floor(x)),
+        as_uint(ceil(x)),
+        as_uint(rint(x)),
+        as_uint(trunc(x)),
+        as_uint(clamp(x, 0.0f, 1.0f)),
+        convert_int_sat(x * 0x1p14f),
+        as_uint(convert_float_rtn(b)),
+        as_ushort(convert_half_rte(x)),
+        as_ushort(convert_half_rtz(x)),
+        as_uint((float)as_half((ushort)(b & 0xfbff))),
+    };
+    __attribute__((opencl_unroll_hint)) for (uint i = 0; i < sizeof results / sizeof *results; i++)
+        out[get_global_id(0) * 32 + i] = results[i];
+}

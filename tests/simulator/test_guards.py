@@ -4,6 +4,7 @@ usage: test_guards.py BUILD OCLOC
 """
 
 import json
+import math
 import struct
 import subprocess
 import sys
@@ -17,6 +18,58 @@ BUILD, OCLOC = Path(sys.argv[1]), sys.argv[2]
 VERSIONS = {"tgl": "12.0.0", "a770": "12.55.8", "pvc": "12.60.7"}
 TARGETS = {"tgl": "tgllp", "a770": "acm-g10", "pvc": "pvc"}
 SOURCE = Path(__file__).resolve().with_name("guards.cl")
+
+
+def signed(word):
+    return word - (word >> 31 << 32)
+
+
+def clamp(value, low, high):
+    return max(low, min(value, high))
+
+
+def float_bits(value):
+    return struct.unpack("<I", struct.pack("<f", value))[0]
+
+
+def half_bits(value):
+    """Rounded to the nearest."""
+    value = value if abs(value) < 65520 else math.copysign(math.inf, value)
+    return struct.unpack("<H", struct.pack("<e", value))[0]
+
+
+def half_value(bits):
+    return struct.unpack("<e", struct.pack("<H", bits))[0]
+
+
+def computed(item, first, second):
+    """What the kernel `compute` must give."""
+    a = item * first % 2**32
+    b = (a ^ a >> 15) * second % 2**32
+    x = struct.unpack("<f", struct.pack("<I", b & 0x807FFFFF | (100 + a % 48) << 23))[0]
+    spare_bits = max(b.bit_length() - 24, 0)
+    results = [
+        32 - (a >> b % 32).bit_length(),
+        b.bit_count(),
+        (a << 32 | a) << b % 32 >> 32,
+        (a + b + 1) // 2,
+        signed(a) * signed(b) >> 32,
+        clamp(signed(a) + signed(b), -(2**31), 2**31 - 1),
+        max(a - b, 0),
+        clamp(signed(b) >> 22, 0, 255),
+        abs(signed(b)),
+        a // (b >> 12 | 1),
+        b >> 5 & 0x7FF,
+        signed((b << 7) % 2**32) >> 20,
+        *(float_bits(math.copysign(f(x), x)) for f in (math.floor, math.ceil, round, math.trunc)),
+        float_bits(clamp(x, 0, 1)),
+        clamp(int(x * 2**14), -(2**31), 2**31 - 1),
+        float_bits(b >> spare_bits << spare_bits),
+        half_bits(x),
+        half_bits(x) - (abs(half_value(half_bits(x))) > abs(x)),
+        float_bits(half_value(b & 0xFBFF)),
+    ]
+    return [result % 2**32 for result in results]
 
 
 class Guards(unittest.TestCase):
@@ -101,6 +154,16 @@ class Guards(unittest.TestCase):
         self.assert_stops("store_at", "refuses SPIR-V", binary=spirv)
         for binary in self.binaries["tgl"], self.binaries["a770"][:-100]:
             self.assert_stops("store_at", "no archive with a binary for", ["a770"], binary=binary)
+
+    def test_rare_instructions_give_what_python_does(self):
+        items, factors = 512, (0x9E3779B1, 0x85EBCA6B)
+        numbers = (items * 128, 64, items // 64, *factors)
+        for gpu, binary in self.binaries.items():
+            result = run_kernel(BUILD, gpu, binary, "compute", numbers)
+            self.assertEqual(result.returncode, 0, result.stderr.decode())
+            for item, words in enumerate(struct.iter_unpack("<32I", result.stdout)):
+                expected = computed(item, *factors)
+                self.assertEqual(list(words[: len(expected)]), expected, f"item {item} on {gpu}")
 
     def test_counts_are_those_of_the_profile_and_the_geometry(self):
         log, profile = self.folder / "counts", self.folder / "profile"
