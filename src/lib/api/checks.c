@@ -4,25 +4,41 @@
 #include "device/memory.h"
 #include "error.h"
 
-ze_result_t zf_check_tensor(struct shape *out, zefill_handle_t zefill, const void *ptr,
-                            const zefill_layout_t *layout)
+ze_result_t zf_check_count(size_t *bytes, const char *name, zefill_dtype_t dtype, size_t count)
 {
-    TRY(zf_make_shape(out, layout));
-    size_t alignment = div_up(out->bits, 8), below = out->bytes_below;
-    if (!below)
-        return zf_check_memory(zefill, "ptr", ptr, out->bytes, alignment);
+    int bits = zefill_dtype_bits(dtype);
+    if (count > MAX_EXTENT / div_up(bits, 8))
+        return FAIL(ZE_RESULT_ERROR_INVALID_SIZE, "%s is %zu, and that many %s overflow 2^60", name,
+                    count, zefill_dtype_name(dtype));
+    *bytes = div_up(count * (bits / 4), 2);
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zf_check_reach(zefill_handle_t zefill, const void *ptr, int bits, size_t bytes,
+                           size_t bytes_below)
+{
+    size_t alignment = div_up(bits, 8);
+    if (!bytes_below)
+        return zf_check_memory(zefill, "ptr", ptr, bytes, alignment);
 
     /* Starting from `ptr` shows that the lowest element lies in the same allocation. */
-    TRY(zf_check_memory(zefill, "ptr", ptr, max_u64(out->bytes, 1), alignment));
-    ze_result_t result =
-        (uintptr_t)ptr <= below
-            ? ZE_RESULT_ERROR_INVALID_SIZE
-            : zf_check_memory(zefill, "ptr", (const char *)ptr - below, below + 1, alignment);
+    TRY(zf_check_memory(zefill, "ptr", ptr, max_u64(bytes, 1), alignment));
+    ze_result_t result = (uintptr_t)ptr <= bytes_below
+                             ? ZE_RESULT_ERROR_INVALID_SIZE
+                             : zf_check_memory(zefill, "ptr", (const char *)ptr - bytes_below,
+                                               bytes_below + 1, alignment);
     if (result == ZE_RESULT_SUCCESS || zf_is_fatal(result))
         return result;
     return FAIL(ZE_RESULT_ERROR_INVALID_SIZE,
                 "the layout reaches %zu bytes below ptr %p, past the start of its allocation",
-                below, ptr);
+                bytes_below, ptr);
+}
+
+ze_result_t zf_check_tensor(struct shape *out, zefill_handle_t zefill, const void *ptr,
+                            const zefill_layout_t *layout)
+{
+    TRY(zf_make_shape(out, layout));
+    return zf_check_reach(zefill, ptr, out->bits, out->bytes, out->bytes_below);
 }
 
 ze_result_t zf_check_counter(zefill_handle_t zefill, const uint64_t *counter)

@@ -1,10 +1,19 @@
-/* The checks of memory that several entry points share. */
+/* The checks of sizes and memory that several entry points share. */
 #ifndef ZEFILL_API_CHECKS_H
 #define ZEFILL_API_CHECKS_H
 
 #include "layout/shape.h"
 
-/* Validates `layout`, and checks that the device can reach all of it, below `ptr` too. */
+/* Gives the bytes of `count` elements of a valid type, or refuses the argument `name` as too large.
+ */
+ze_result_t zf_check_count(size_t *bytes, const char *name, zefill_dtype_t dtype, size_t count);
+
+/* Checks that the device can reach so many bytes above and below `ptr`, and that `ptr` is aligned
+ * to elements of `bits`. */
+ze_result_t zf_check_reach(zefill_handle_t zefill, const void *ptr, int bits, size_t bytes,
+                           size_t bytes_below);
+
+/* Validates `layout`, and checks that the device can reach all of it. */
 ze_result_t zf_check_tensor(struct shape *out, zefill_handle_t zefill, const void *ptr,
                             const zefill_layout_t *layout);
 

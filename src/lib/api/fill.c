@@ -8,7 +8,12 @@ ze_result_t zefill_zero_out(zefill_handle_t zefill, ze_command_list_handle_t lis
                             size_t bytes, ze_event_handle_t signal, uint32_t wait_count,
                             ze_event_handle_t *waits)
 {
-    return zefill_fill(zefill, list, ptr, bytes, &(const uint8_t){0}, 1, signal, wait_count, waits);
+    struct call call;
+    TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
+    TRY(zf_check_memory(zefill, "ptr", ptr, bytes, 1));
+    if (bytes)
+        zf_plan_zero_out(&call.plan, zf_chunk_kernel(&zefill->limits), ptr, bytes);
+    return zf_append(&call);
 }
 
 ze_result_t zefill_fill(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,

@@ -1,10 +1,10 @@
 /* Entry point: a whole model in one call. */
 #include "api/checks.h"
+#include "api/constants.h"
 #include "device/append.h"
 #include "error.h"
 #include "plan/random.h"
 #include "plan/random_tensor.h"
-#include "plan/tensor.h"
 #include "random/distribution.h"
 
 struct init {
@@ -17,22 +17,21 @@ struct init {
     struct source source;
 };
 
-static ze_result_t add_constant(struct init *init, const zefill_init_t *entry,
-                                const struct shape *shape)
+static ze_result_t add_constant(struct init *init, const zefill_init_t *entry)
 {
-    static const uint64_t zero;
-    uint64_t value = 0;
-    TRY(zefill_encode(&value, entry->layout->dtype, entry->value));
-    zf_add_constant(&init->constants, entry->ptr, shape, value ? PART_DATA : PART_BOTH, &value);
-    if (value)
-        zf_add_constant(&init->constants, entry->ptr, shape, PART_PADDING, &zero);
-    return ZE_RESULT_SUCCESS;
+    const zefill_layout_t *layout = entry->layout;
+    uint64_t value;
+    NEED(layout);
+    TRY(zefill_encode(&value, layout->dtype, entry->value));
+    return zf_add_tensor(&init->constants, init->zefill, entry->ptr, layout,
+                         PART_DATA_AND_ZERO_PADDING, &value);
 }
 
-static ze_result_t add_random(struct init *init, const zefill_init_t *entry,
-                              const struct shape *shape, size_t index)
+static ze_result_t add_random(struct init *init, const zefill_init_t *entry, size_t index)
 {
     const zefill_random_t *random = entry->random;
+    struct shape shape;
+    TRY(zf_check_tensor(&shape, init->zefill, entry->ptr, entry->layout));
     if (entry->value != 0)
         return INVALID("value is %g, but it is used only where random is NULL", entry->value);
     if (random != init->random || entry->layout->dtype != init->dtype) {
@@ -42,18 +41,10 @@ static ze_result_t add_random(struct init *init, const zefill_init_t *entry,
         init->dtype = entry->layout->dtype;
     }
     init->source.subsequence = random->subsequence + index;
-    if (shape->data_count)
-        zf_add_random_tensor(&init->random_batch, entry->ptr, shape, &init->source,
+    if (shape.data_count)
+        zf_add_random_tensor(&init->random_batch, entry->ptr, &shape, &init->source,
                              random->counter);
     return ZE_RESULT_SUCCESS;
-}
-
-static ze_result_t add_entry(struct init *init, const zefill_init_t *entry, size_t index)
-{
-    struct shape shape;
-    TRY(zf_check_tensor(&shape, init->zefill, entry->ptr, entry->layout));
-    return entry->random ? add_random(init, entry, &shape, index)
-                         : add_constant(init, entry, &shape);
 }
 
 ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t list,
@@ -68,7 +59,9 @@ ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t l
     zf_start_constants(&init.constants, &call.plan);
     zf_start_random(&init.random_batch, &call.plan);
     for (size_t i = 0; i < count; i++) {
-        ze_result_t result = add_entry(&init, &entries[i], i);
+        const zefill_init_t *entry = &entries[i];
+        ze_result_t result =
+            entry->random ? add_random(&init, entry, i) : add_constant(&init, entry);
         if (result != ZE_RESULT_SUCCESS)
             return zf_refuse_entry(&call, "entries", i, result);
     }

@@ -25,8 +25,9 @@ static ze_result_t check_type(const char *name, zefill_dtype_t type)
 static ze_result_t check_array(zefill_handle_t zefill, const char *name, const void *array,
                                zefill_dtype_t type, size_t count)
 {
-    size_t element_bytes = zefill_dtype_bits(type) / 8;
-    return zf_check_memory(zefill, name, array, count * element_bytes, element_bytes);
+    size_t bytes;
+    TRY(zf_check_count(&bytes, "slices.count", type, count));
+    return zf_check_memory(zefill, name, array, bytes, zefill_dtype_bits(type) / 8);
 }
 
 static ze_result_t check_slices(zefill_handle_t zefill, const zefill_layout_t *layout,
@@ -35,9 +36,6 @@ static ze_result_t check_slices(zefill_handle_t zefill, const zefill_layout_t *l
 {
     NEED(slices);
     TRY(check_dim("slices.dim", slices->dim, layout));
-    if (slices->count > MAX_EXTENT / sizeof(int64_t))
-        return FAIL(ZE_RESULT_ERROR_INVALID_SIZE, "slices.count is %zu, which overflows 2^60 bytes",
-                    slices->count);
     if (zf_block_size(layout, slices->dim) > 1 &&
         shape->data[slices->dim].to > MAX_BLOCKED_POSITION)
         return FAIL(ZE_RESULT_ERROR_UNSUPPORTED_SIZE,

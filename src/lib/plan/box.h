@@ -11,7 +11,7 @@
 
 struct box_job;
 
-/* Takes a box, whose steps are not set yet, and the grid that it covers. */
+/* Takes a box, whose items take one step each, and the grid that it covers. */
 typedef void box_fn(const struct box_job *job, const struct box *box, const struct grid *grid,
                     bool is_late);
 
@@ -28,6 +28,9 @@ struct box_job {
 
 /* Gives the job the boxes of the elements in `ranges`, or with NULL those of the padding. */
 void zf_make_boxes(const struct box_job *job, const struct range *ranges);
+
+/* The element `value` of `bits`, repeated over 64 bits. */
+uint64_t zf_repeated(const void *value, int bits);
 
 uint64_t zf_count_pieces(const struct box *box);
 

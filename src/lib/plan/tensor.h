@@ -3,10 +3,19 @@
 #ifndef ZEFILL_PLAN_TENSOR_H
 #define ZEFILL_PLAN_TENSOR_H
 
-#include "layout/shape.h"
-#include "plan/plan.h"
+#include "plan/box.h"
 
-enum part { PART_DATA, PART_PADDING, PART_BOTH };
+/* What gets the value. */
+enum part { PART_DATA, PART_PADDING, PART_DATA_AND_ZERO_PADDING };
+
+/* The boxes of one tensor and the memory that it reaches, for use with other pointers that are
+ * aligned alike. */
+struct recipe {
+    size_t bytes, bytes_below;
+    int bits;
+    int box_count;
+    struct box boxes[FEW_BOXES];
+};
 
 /* The boxes that wait for a launch. */
 struct box_queue {
@@ -27,9 +36,11 @@ struct constants {
 
 void zf_start_constants(struct constants *out, struct plan *plan);
 
-/* `value` is one element. The part may be empty. */
-void zf_add_constant(struct constants *constants, const void *ptr, const struct shape *shape,
-                     enum part part, const void *value);
+/* `value` is one element. The part may be empty. Returns whether it could write down `*recipe`. */
+bool zf_add_constant(struct constants *constants, const void *ptr, const struct shape *shape,
+                     enum part part, const void *value, struct recipe *recipe);
+
+void zf_add_recipe(struct constants *constants, const void *ptr, const struct recipe *recipe);
 
 /* Adds the launches of the boxes that still wait. */
 void zf_finish_constants(struct constants *constants);
