@@ -51,9 +51,11 @@ static bool element_value(const job_t *job, size_t tensor, int64_t located, uint
         memset(value, JOB_POISON, 8);
         *value += JOB_AMOUNT;
         return true;
-    default:
-        return false;
+    case EFFECT_NONE:
+    case EFFECT_COUNT:
+        break;
     }
+    return false;
 }
 
 /* Turns `out`, which is poison, into the right result for `bytes` bytes from byte `start`. */

@@ -59,6 +59,7 @@ typedef struct {
     uint32_t family; /* ZEFILL_OP_* */
     unsigned takes;  /* TAKES_* */
     effect_t data, padding;
+    zefill_dtype_t dtype; /* the only type that it takes, or 0 */
 } operation_t;
 
 /* It ends with a NULL name. */

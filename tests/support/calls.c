@@ -46,8 +46,8 @@ static zefill_layout_t choose_layout(const operation_t *op, const call_t *call, 
     zefill_dtype_t dtype = op->data == EFFECT_RANDOM ? ZEFILL_F16 : ZEFILL_U8;
     if (call->layout)
         dtype = call->layout->dtype;
-    if (op->data == EFFECT_ADD)
-        dtype = ZEFILL_S64;
+    if (op->dtype)
+        dtype = op->dtype;
     if (op->takes & TAKES_ONE_WORD)
         return flat_layout(dtype, sizeof(uint64_t));
     if (op->takes & TAKES_FLAT)
