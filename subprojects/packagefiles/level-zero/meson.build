@@ -9,11 +9,8 @@ project('level-zero', 'cpp',
 subdir('level_zero')
 
 sources = files(
-  'source/lib/linux/lib_init.cpp',
   'source/lib/ze_lib.cpp',
   'source/lib/ze_tracing_register_cb_libapi.cpp',
-  'source/loader/linux/driver_discovery_lin.cpp',
-  'source/loader/linux/loader_init.cpp',
   'source/loader/ze_loader.cpp',
   'source/loader/ze_loader_api.cpp',
 )
@@ -24,6 +21,25 @@ foreach api : ['ze', 'zes', 'zet', 'zel_tracing']
     f'source/loader/@api@_ldrddi.cpp',
   )
 endforeach
+
+if host_machine.system() == 'windows'
+  sources += files('source/lib/windows/lib_init.cpp', 'source/loader/windows/driver_discovery_win.cpp')
+  system_dep = declare_dependency(
+    include_directories: 'mingw',
+    compile_args: ['-include', 'algorithm'],
+    link_args: ['-static', '-lcfgmgr32', '-lole32', '-lsetupapi', '-luuid'],
+  )
+  # The name of the loader that comes with Intel's driver, so that either one serves.
+  naming = {'name_prefix': ''}
+else
+  sources += files(
+    'source/lib/linux/lib_init.cpp',
+    'source/loader/linux/driver_discovery_lin.cpp',
+    'source/loader/linux/loader_init.cpp',
+  )
+  system_dep = dependency('dl')
+  naming = {'version': meson.project_version()}
+endif
 
 version = meson.project_version().split('.')
 loader = shared_library('ze_loader', sources,
@@ -36,8 +52,8 @@ loader = shared_library('ze_loader', sources,
     '-DL0_LOADER_VERSION="@0@"'.format(version[0]),
     '-DL0_VALIDATION_LAYER_SUPPORTED_VERSION="@0@"'.format(version[0]),
   ],
-  dependencies: [dependency('dl'), dependency('threads')],
-  version: meson.project_version(),
+  dependencies: [system_dep, dependency('threads')],
+  kwargs: naming,
   install: true,
 )
 
