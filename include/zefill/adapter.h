@@ -13,7 +13,10 @@
 extern "C" {
 #endif
 
-#ifdef __GNUC__
+/* To MinGW's GCC, `printf` means an old one of Microsoft's, which lacks %zu. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define ZEFILL_LIKE_PRINTF __attribute__((format(gnu_printf, 1, 2)))
+#elif defined(__GNUC__)
 #define ZEFILL_LIKE_PRINTF __attribute__((format(printf, 1, 2)))
 #else
 #define ZEFILL_LIKE_PRINTF

@@ -20,7 +20,8 @@ void die(int code, const char *format, ...)
 
 void *resize(void *array, size_t count, size_t item_bytes)
 {
-    array = reallocarray(array, count, item_bytes);
+    size_t bytes;
+    array = __builtin_mul_overflow(count, item_bytes, &bytes) ? NULL : realloc(array, bytes);
     if (!array)
         die(EXIT_FAILURE, "out of host memory");
     return array;

@@ -22,7 +22,7 @@ int bench_command(int argc, char **argv);
 int lower_dpas_command(int argc, char **argv);
 
 /* Prints "zefill: " and the message to stderr, and exits with `code`. */
-_Noreturn void die(int code, const char *format, ...) __attribute__((format(printf, 2, 3)));
+_Noreturn void die(int code, const char *format, ...) __attribute__((format(__printf__, 2, 3)));
 
 /* realloc() for an array; dies when memory runs out. */
 void *resize(void *array, size_t count, size_t item_bytes);
@@ -45,8 +45,8 @@ typedef struct {
     char text[512];
 } text_t;
 
-text_t text_of(const char *format, ...) __attribute__((format(printf, 1, 2)));
-void text_append(text_t *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+text_t text_of(const char *format, ...) __attribute__((format(__printf__, 1, 2)));
+void text_append(text_t *text, const char *format, ...) __attribute__((format(__printf__, 2, 3)));
 text_t size_text(size_t bytes);                                            /* "1.53 MiB" */
 text_t list_text(const int64_t *values, int count, const char *separator); /* "1x3x224x224" */
 

@@ -1,11 +1,11 @@
 #include "device.h"
+#include "platform.h"
 
 #include <errno.h>
-#include <limits.h>
+#include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define DRIVER_VARIABLE "ZE_ENABLE_ALT_DRIVERS"
 #define RESTART_VARIABLE "ZEFILL_RESTARTED"
@@ -79,17 +79,14 @@ static unsigned enumerate(device_t devices[MAX_DEVICES])
 static void restart_on_emulator(void)
 {
     static const char *const places[] = {EMULATOR_IN_BUILD_TREE, EMULATOR_WHEN_INSTALLED};
-    char program[PATH_MAX], path[2 * PATH_MAX], emulator[PATH_MAX];
-    if (!realpath("/proc/self/exe", program))
-        return;
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        int folder_length = (int)(strrchr(program, '/') - program);
-        snprintf(path, sizeof path, "%.*s/%s", folder_length, program, places[i]);
-        if (!realpath(path, emulator))
+        char *emulator = platform_find_file(places[i]);
+        if (!emulator)
             continue;
-        setenv(DRIVER_VARIABLE, emulator, 1);
-        setenv(RESTART_VARIABLE, "1", 1);
-        execv(program, restart_arguments);
+        platform_set_variable(DRIVER_VARIABLE, emulator);
+        platform_set_variable(RESTART_VARIABLE, "1");
+        free(emulator);
+        platform_restart(restart_arguments);
         die(EXIT_FAILURE, "cannot restart on the emulator: %s", strerror(errno));
     }
 }
@@ -134,7 +131,8 @@ text_t device_origin(void)
         return text_of("Using the system's Level Zero driver.");
     if (getenv(RESTART_VARIABLE))
         return text_of("No Intel GPU was found, so this runs on the emulator.");
-    return text_of("Using the driver in " DRIVER_VARIABLE ": %s", basename(driver));
+    text_t path = text_of("%s", driver);
+    return text_of("Using the driver in " DRIVER_VARIABLE ": %s", basename(path.text));
 }
 
 static uint32_t find_compute_group(device_t *device)

@@ -19,7 +19,7 @@ cli_to_emulator = run_command(relative_to, emulator_install_path, cli_bindir, ch
 
 zefill_cli = executable('zefill',
   'check.c', 'demo.c', 'device.c', 'devices.c', 'job.c', 'layout.c',
-  'main.c', 'picture.c',
+  'main.c', 'picture.c', 'platform.c',
   problem_sources,
   'bench/batch_rows.c', 'bench/bench.c', 'bench/flat_rows.c', 'bench/floor.c', 'bench/launches.c',
   'bench/measure.c', 'bench/report.c', 'bench/rows.c', 'bench/singly.c', 'bench/tag_rows.c',
@@ -31,6 +31,7 @@ zefill_cli = executable('zefill',
     '-DEMULATOR_WHEN_INSTALLED="@0@"'.format(cli_to_emulator),
   ],
   dependencies: [zefill_dep, m_dep, dependency('dl', required: false), dpas_dep],
+  link_args: standalone_args,
   install: true,
   install_rpath: '$ORIGIN' / cli_to_libdir,
 )

@@ -17,14 +17,16 @@ emulator_driver_dep = declare_dependency(
     pic: true,
     build_by_default: false,
   ),
-  # The loader unloads its drivers, and the back end's threads would outlive their code.
-  link_args: '-Wl,-z,nodelete',
+  # The loader unloads its drivers, and the back end's threads would outlive their code. On Windows
+  # platform.c sees to that.
+  link_args: is_windows ? standalone_args : '-Wl,-z,nodelete',
 )
 
 opencl_dep = dependency('OpenCL', required: features['emulator'])
 emulator_found = (opencl_dep.found() and
   cc.has_header('spirv/unified1/spirv.h', required: features['emulator']))
-emulator_install_path = get_option('prefix') / get_option('libdir') / 'zefill/libze_emulator.so'
+emulator_file = is_windows ? 'libze_emulator.dll' : 'libze_emulator.so'
+emulator_install_path = get_option('prefix') / get_option('libdir') / 'zefill' / emulator_file
 if not emulator_found
   subdir_done()
 endif

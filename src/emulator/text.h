@@ -18,11 +18,11 @@ bool text_add(struct text *text, const void *bytes, size_t size);
 bool text_add_file(struct text *text, FILE *file);
 
 /* Adds one line of up to 1,000 characters. */
-__attribute__((format(printf, 2, 3))) void text_add_line(struct text *text, const char *format,
-                                                         ...);
+__attribute__((format(__printf__, 2, 3))) void text_add_line(struct text *text, const char *format,
+                                                             ...);
 
 /* Writes one line to stderr, for failures that a result code cannot explain. */
-__attribute__((format(printf, 1, 2))) void report(const char *format, ...);
+__attribute__((format(__printf__, 1, 2))) void report(const char *format, ...);
 
 /* Overrides *value if the environment variable is set. Reports a number that is out of range, and
  * returns false. */

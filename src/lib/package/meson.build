@@ -24,6 +24,8 @@ foreach name : ['zefill-config.cmake', 'zefill-config-version.cmake']
       'VERSION': meson.project_version(),
       'POINTER_BYTES': cc.sizeof('void *'),
       'INCLUDEDIR': package_includedir,
+      # The static library holds the objects of a zstd that was built with it.
+      'ZSTD': zstd_dep.type_name() == 'internal' ? '' : 'zstd',
       'EMULATOR': package_emulator,
     },
     install_dir: get_option('libdir') / 'cmake/zefill',
