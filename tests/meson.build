@@ -5,6 +5,11 @@ endif
 
 subdir('support')
 subdir('unit')
+if is_windows
+  subdir('conformance')
+  subdir('windows')
+  subdir_done()
+endif
 subdir('emulator')
 subdir('conformance')
 subdir('simulator')

@@ -82,7 +82,7 @@ TEST(a_device_lost_during_the_walk_is_not_taken_for_an_overrun)
 TEST(system_memory_needs_a_device_that_can_reach_it)
 {
     assert_ok(rig_open(&rig, NULL));
-    assert_refused(zero(4096, 8192), INVALID_ARGUMENT, "ptr 0x1000 is in no allocation");
+    assert_refused(zero(4096, 8192), INVALID_ARGUMENT, "1000 is in no allocation");
     rig_close(&rig);
     rig.device.system_memory = true;
     assert_ok(rig_open(&rig, NULL));

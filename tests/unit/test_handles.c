@@ -1,8 +1,6 @@
 /* Options, queries, and the life of what handles share. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "unit.h"
 
@@ -126,20 +124,13 @@ TEST(no_memory_is_kept_per_call)
     assert_int_equal(stub.kernels_made, kernels);
 }
 
-/* By then the driver may have been unloaded. */
+/* By then the driver may have been unloaded. This test runs last and leaves its handle open, so a
+ * call at exit aborts the program. */
 TEST(nothing_calls_the_driver_at_exit)
 {
     assert_ok(rig_open(&rig, NULL));
     append_all();
-    fflush(NULL);
-    pid_t child = fork();
-    if (child == 0) {
-        stub.gone = true;
-        exit(0);
-    }
-    int status = -1;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
+    stub.gone = true;
 }
 
 static int launches_taken;
@@ -184,7 +175,7 @@ int main(void)
         UNIT(the_same_handle_values_again_find_nothing_stale),
         UNIT(a_launcher_gets_every_launch_and_the_list_nothing),
         UNIT(no_memory_is_kept_per_call),
-        UNIT(nothing_calls_the_driver_at_exit),
+        cmocka_unit_test_setup(nothing_calls_the_driver_at_exit, unit_setup),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,12 @@ void *__wrap_malloc(size_t bytes);
 void *__wrap_calloc(size_t count, size_t size);
 void __wrap_free(void *ptr);
 
+/* MinGW's start-up code has copied the program's arguments by now, and never frees them. */
+__attribute__((constructor)) static void start_counting(void)
+{
+    stub.allocations = 0;
+}
+
 static bool may_allocate(void)
 {
     if (stub_step("malloc") != ZE_RESULT_SUCCESS)

@@ -1,0 +1,96 @@
+"""Runs the README's program and the command under Wine, as their users would."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from built import BUILD, CLANG_CL_DLL, MINGW_DLL
+
+ROOT = Path(__file__).resolve().parents[2]
+GCC = "x86_64-w64-mingw32-gcc-posix"
+README = (ROOT / "README.md").read_text()
+CMAKE_PROJECT = """
+cmake_minimum_required(VERSION 3.16)
+project(minimal C)
+find_package(zefill REQUIRED)
+add_executable(shared minimal.c)
+add_executable(static minimal.c)
+target_link_libraries(shared PRIVATE zefill::zefill)
+target_link_libraries(static PRIVATE zefill::static)
+target_link_options(static PRIVATE -static)
+"""
+
+
+def run(*command, exit_code=0, **options):
+    result = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    if result.returncode != exit_code:
+        raise AssertionError(f"{command}: {result.returncode}\n{result.stdout}{result.stderr}")
+    return result.stdout + (result.stderr if exit_code else "")
+
+
+class Programs(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.work = Path(cls.enterClassContext(tempfile.TemporaryDirectory(suffix=" with spaces")))
+        run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", cls.work)
+        cls.prefix = cls.work / "usr/local"
+        blocks = re.findall(r"```c\n(.*?)```", README, re.DOTALL)
+        (cls.work / "minimal.c").write_text(next(text for text in blocks if "int main(" in text))
+
+    def zefill(self, *arguments, **options):
+        """The installed command, which must find the emulator by itself."""
+        env = {name: text for name, text in os.environ.items() if name != "ZE_ENABLE_ALT_DRIVERS"}
+        return run("wine", self.prefix / "bin/zefill.exe", *arguments, env=env, **options)
+
+    def assert_prints_as_on_linux(self, program):
+        """The program is put beside the DLLs."""
+        output = run("wine", shutil.copy(program, self.prefix / "bin"))
+        self.assertRegex(output, r"\d")
+        self.assertIn(f"`{output.strip()}`", README)
+
+    def test_the_readme_program(self):
+        flags = [f"-I{self.prefix}/include", f"-L{self.prefix}/lib", "-lzefill", "-lze_loader"]
+        run(GCC, "minimal.c", "-o", "minimal.exe", *flags, cwd=self.work)
+        self.assert_prints_as_on_linux(self.work / "minimal.exe")
+
+    def test_the_readme_program_through_cmake(self):
+        (self.work / "CMakeLists.txt").write_text(CMAKE_PROJECT)
+        options = ["-GNinja", "-DCMAKE_SYSTEM_NAME=Windows", f"-DCMAKE_C_COMPILER={GCC}"]
+        run("cmake", "-B", "build", *options, f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=self.work)
+        run("cmake", "--build", "build", cwd=self.work)
+        self.assert_prints_as_on_linux(self.work / "build/shared.exe")
+        self.assert_prints_as_on_linux(self.work / "build/static.exe")
+
+    def test_the_command_restarts_on_the_emulator(self):
+        self.assertIn("runs on the emulator", self.zefill("demo"))
+
+    def test_a_restart_keeps_the_exit_code(self):
+        self.assertIn("there is no device 7", self.zefill("demo", "--device", "7", exit_code=2))
+
+    def test_the_benchmark_checks_and_times(self):
+        report = json.loads(
+            self.zefill("bench", "--only", "zero", "--runs", "1", "--shrink", "64", "--json")
+        )
+        self.assertEqual({row["status"] for row in report["rows"]}, {"ok"})
+
+    def test_the_dll_of_clang_cl_gives_the_pinned_values(self):
+        """It takes the place of MinGW's DLL, beside a copy of the conformance suite."""
+        folder = self.work / "clang-cl"
+        folder.mkdir()
+        shutil.copy(CLANG_CL_DLL, folder / MINGW_DLL.name)
+        for pattern in ("subprojects/*/*.dll", "tests/conformance/zefill-conformance.exe"):
+            for path in BUILD.glob(pattern):
+                shutil.copy(path, folder)
+        for name in ("libgcc_s_seh-1.dll", "libwinpthread-1.dll"):
+            shutil.copy(run(GCC, f"-print-file-name={name}").strip(), folder)
+        output = run("wine", folder / "zefill-conformance.exe", "random_flat")
+        self.assertIn("[       OK ] values_are_pinned", output)
+
+
+if __name__ == "__main__":
+    unittest.main()
