@@ -9,7 +9,9 @@
     X(fill_block, "flat/fill_block.cl", .operations = ZEFILL_OP_ZERO_OUT, .block_writes = true)    \
     X(tensor, "tensor/tensor.cl", .operations = ZEFILL_OP_ZERO_PAD)                                \
     X(random, "random/random.cl", .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)        \
-    X(random_other, "random/random_other.cl",                                                      \
+    X(random_floats, "random/random_floats.cl",                                                    \
+      .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)                                    \
+    X(random_rest, "random/random_rest.cl",                                                        \
       .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)                                    \
     X(random_batch, "random/random_batch.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)               \
     X(random_tensor, "random/random_tensor.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)             \

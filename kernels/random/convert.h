@@ -8,106 +8,172 @@
 #include "encode.h"
 #include "standard.h"
 
-INLINE uint32_t code_on_line(const struct source *s, float z)
+INLINE float on_line(const struct source *s, float z)
 {
+    uint32_t clamp = s->encoding.clamp;
     float x = fused(z, s->line.slope, s->line.intercept);
-    if (s->encoding.is_clamped)
-        x = float_min(float_max(x, s->line.least), s->line.greatest);
-    return encode32(&s->encoding, x);
+    if (clamp == CLAMP_BOTH || clamp == CLAMP_POSITIVE)
+        x = float_max(x, s->line.least);
+    return clamp == CLAMP_BOTH ? float_min(x, s->line.greatest) : x;
 }
 
-INLINE uint32_t integer_code(const struct source *s, uint32_t k)
+INLINE struct words codes_on_line(const struct source *s, struct numbers z)
 {
-    return s->encoding.kind == ENCODING_INTEGER ? k << (32 - s->bits)
-                                                : encode32(&s->encoding, (float)(int32_t)k);
+    return encode32(
+        s, (struct numbers){on_line(s, z.x), on_line(s, z.y), on_line(s, z.z), on_line(s, z.w)});
 }
 
-/* The code for a draw of up to 32 bits. `method` is the source's, but known to the compiler. */
-INLINE uint32_t code32(const struct source *s, uint32_t method, uint32_t u)
+/* Floats from 2^23 on are integers, so the first sum rounds the product. */
+INLINE float floor16_steps(const struct line *line, uint32_t u)
+{
+    return fused(fused((float)(uint16_t)u, line->slope, 0x1p23F), 1, line->intercept);
+}
+
+/* The codes for four draws of 16 bits. */
+INLINE struct words codes16(const struct source *s, uint32_t first, uint32_t second)
 {
     const struct line *line = &s->line;
-    switch (method) {
-    case METHOD_FLOOR16: {
-        /* Floats from 2^23 on are integers, so this sum rounds the product. */
-        float steps = fused((float)(uint16_t)u, line->slope, 0x1p23F);
-        return encode32_down(&s->encoding, fused(steps, 1, line->intercept));
-    }
-    case METHOD_UNIFORM16:
-        return code_on_line(s, (float)(short)u);
-    case METHOD_UNIFORM32:
-        return code_on_line(s, nearest_float((int32_t)(u | 1)));
-    case METHOD_NORMAL32:
-        return code_on_line(s, normal32(u, 0));
-    case METHOD_TRUNCATED32:
-        return code_on_line(
-            s, normal32(line->first_draw + high_u32(u, line->draw_count), line->extra_bits));
-    case METHOD_EXPONENTIAL32:
-        return code_on_line(s, exponential32(u));
-    case METHOD_BERNOULLI32:
-        return u < s->coin.threshold ? (uint32_t)s->coin.one << (32 - s->bits) : 0;
-    default: {
-        uint32_t k = (uint32_t)s->interval.least + high_u32(u, (uint32_t)s->interval.width + 1);
-        return method == METHOD_INTEGERS32 ? integer_code(s, k)
-                                           : encode32_down(&s->encoding, floor_float((int32_t)k));
-    }
-    }
+    struct words u = {first, first >> 16, second, second >> 16};
+    if (s->method == METHOD_FLOOR16)
+        return encode32_down(s,
+                             (struct numbers){floor16_steps(line, u.x), floor16_steps(line, u.y),
+                                              floor16_steps(line, u.z), floor16_steps(line, u.w)});
+    return codes_on_line(s, (struct numbers){(short)u.x, (short)u.y, (short)u.z, (short)u.w});
 }
 
-INLINE struct words four_codes(const struct source *s, uint32_t method, struct words u)
+INLINE struct words convert16(const struct source *s, struct words u)
 {
-    struct words v = {code32(s, method, u.x), code32(s, method, u.y), code32(s, method, u.z),
-                      code32(s, method, u.w)};
-    /* A tf32 is the one type whose word has bits to spare. */
-    if (s->bits == 32 && s->encoding.kind != ENCODING_F32 && method < METHOD_INTEGERS32) {
-        uint32_t kept = ~s->encoding.dropped;
-        v = (struct words){v.x & kept, v.y & kept, v.z & kept, v.w & kept};
-    }
-    return pack(v, s->bits);
-}
-
-INLINE struct words eight_codes(const struct source *s, uint32_t method, struct words u)
-{
-    struct words a = four_codes(s, method, (struct words){u.x, u.x >> 16, u.y, u.y >> 16});
-    struct words b = four_codes(s, method, (struct words){u.z, u.z >> 16, u.w, u.w >> 16});
+    struct words a = pack(codes16(s, u.x, u.y), s->bits), b = pack(codes16(s, u.z, u.w), s->bits);
     if (s->bits == 16)
         return (struct words){a.x, a.y, b.x, b.y};
     return s->bits == 8 ? (struct words){a.x, b.x, 0, 0} : (struct words){a.x | b.x << 16, 0, 0, 0};
 }
 
-/* In the next two, the count of integers may not fit in the type of `width`. So the draw is
+/* Maps each draw to one of the `count` integers from `first` on. */
+INLINE struct words integers_from(uint32_t first, uint32_t count, struct words u)
+{
+    return (struct words){first + high_u32(u.x, count), first + high_u32(u.y, count),
+                          first + high_u32(u.z, count), first + high_u32(u.w, count)};
+}
+
+INLINE struct words integer_codes(const struct source *s, struct words k)
+{
+    uint32_t up = 32 - s->bits;
+    if (s->encoding.kind == ENCODING_INTEGER)
+        return (struct words){k.x << up, k.y << up, k.z << up, k.w << up};
+    return encode32(s, (struct numbers){(float)(int32_t)k.x, (float)(int32_t)k.y,
+                                        (float)(int32_t)k.z, (float)(int32_t)k.w});
+}
+
+/* The standard values of the methods that put a draw of 32 bits on the line. */
+INLINE struct numbers standard_values(const struct source *s, struct words u)
+{
+    if (s->method == METHOD_UNIFORM32)
+        return (struct numbers){
+            nearest_float((int32_t)(u.x | 1)), nearest_float((int32_t)(u.y | 1)),
+            nearest_float((int32_t)(u.z | 1)), nearest_float((int32_t)(u.w | 1))};
+    if (s->method == METHOD_EXPONENTIAL32)
+        return (struct numbers){exponential32(u.x), exponential32(u.y), exponential32(u.z),
+                                exponential32(u.w)};
+    uint32_t extra = 0;
+    if (s->method == METHOD_TRUNCATED32) {
+        u = integers_from(s->line.first_draw, s->line.draw_count, u);
+        extra = s->line.extra_bits;
+    }
+    return (struct numbers){normal32(u.x, extra), normal32(u.y, extra), normal32(u.z, extra),
+                            normal32(u.w, extra)};
+}
+
+/* The codes for four draws of 32 bits. */
+INLINE struct words codes32(const struct source *s, struct words u)
+{
+    if (s->method == METHOD_BERNOULLI32) {
+        uint32_t one = (uint32_t)s->coin.one << (32 - s->bits), last = s->coin.last_draw;
+        return (struct words){u.x <= last ? one : 0, u.y <= last ? one : 0, u.z <= last ? one : 0,
+                              u.w <= last ? one : 0};
+    }
+    if (s->method != METHOD_FLOOR32 && s->method != METHOD_INTEGERS32)
+        return codes_on_line(s, standard_values(s, u));
+    struct words k = integers_from((uint32_t)s->interval.least, (uint32_t)s->interval.width + 1, u);
+    if (s->method == METHOD_INTEGERS32)
+        return integer_codes(s, k);
+    return encode32_down(s, (struct numbers){floor_float((int32_t)k.x), floor_float((int32_t)k.y),
+                                             floor_float((int32_t)k.z), floor_float((int32_t)k.w)});
+}
+
+INLINE struct words convert32(const struct source *s, struct words u)
+{
+    struct words v = codes32(s, u);
+    if (s->bits != 32)
+        return pack(v, s->bits);
+    /* A tf32 is the one type whose word has bits to spare. */
+    bool is_whole = s->encoding.kind == ENCODING_F32 || s->method == METHOD_BERNOULLI32;
+    uint32_t kept = is_whole ? ~0U : ~s->encoding.dropped;
+    return (struct words){v.x & kept, v.y & kept, v.z & kept, v.w & kept};
+}
+
+/* The count of integers may not fit in the type of `width`. So here and in integer64(), the draw is
  * multiplied by one less, and then added. */
-INLINE uint32_t integer32(const struct source *s, uint32_t low, uint32_t high)
+INLINE uint32_t integer32(const struct interval *interval, uint32_t low, uint32_t high)
 {
-    uint32_t width = (uint32_t)s->interval.width;
-    uint32_t below = high_half((uint64_t)low * width + low);
-    uint32_t k = (uint32_t)s->interval.least + high_half((uint64_t)high * width + high + below);
-    return integer_code(s, k) & ~s->encoding.dropped;
+    uint32_t width = (uint32_t)interval->width, below = high_half((uint64_t)low * width + low);
+    return (uint32_t)interval->least + high_half((uint64_t)high * width + high + below);
 }
 
-INLINE uint64_t integer64(const struct source *s, uint64_t low, uint64_t high)
+INLINE uint64_t integer64(const struct interval *interval, struct words u)
 {
-    uint64_t width = s->interval.width;
+    uint64_t width = interval->width, low = join(u.x, u.y), high = join(u.z, u.w);
+    if (width < 0xffffffffU) {
+        /* The usual case takes half the products. */
+        uint64_t count = (uint32_t)width + 1, sum = high_u32(u.x, (uint32_t)count);
+        sum = high_half(u.z * count + high_half(u.y * count + sum));
+        return interval->least + high_half(u.w * count + sum);
+    }
     uint64_t below = high_u64(low, width) + (low * width + low < low), middle = high * width + high;
-    uint64_t k =
-        s->interval.least + high_u64(high, width) + (middle < high) + (middle + below < below);
-    return s->encoding.kind == ENCODING_INTEGER ? k : encode64(&s->encoding, k, false);
+    return interval->least + high_u64(high, width) + (middle < high) + (middle + below < below);
 }
 
-/* The code for a draw of 64 bits and an element of as many. */
-INLINE uint64_t code64(const struct source *s, uint64_t u)
+INLINE uint64_t floor64(const struct source *s, uint32_t low, uint32_t high)
+{
+    struct halves count = halves_of(s->interval.width + 1);
+    /* Bounds with few digits, such as -1 and 1, take half the products. */
+    uint64_t steps = count.low ? high_u64(join(low, high), s->interval.width + 1)
+                               : (uint64_t)high * count.high + high_u32(low, count.high);
+    return encode64(&s->encoding, s->interval.least + steps, false);
+}
+
+INLINE uint64_t code_on_line64(const struct source *s, uint64_t u)
 {
     const struct line64 *line = &s->line64;
-    if (s->method == METHOD_BERNOULLI64)
-        return high_half(u) < s->coin.threshold ? s->coin.one : 0;
-    if (s->method == METHOD_FLOOR64)
-        return encode64(&s->encoding, s->interval.least + high_u64(u, s->interval.width + 1),
-                        false);
     if (s->method == METHOD_TRUNCATED64)
         u = line->first_draw + high_u64(u, line->draw_count);
     int64_t z = standard64(u, s->method != METHOD_EXPONENTIAL64);
-    int64_t steps = line->intercept + high_s64(z, line->slope);
-    steps = steps < line->greatest ? steps : line->greatest;
-    return encode64(&s->encoding, (uint64_t)(steps > line->least ? steps : line->least), true);
+    int64_t x = line->intercept + high_s64(z, line->slope);
+    x = x < line->greatest ? x : line->greatest;
+    return encode64(&s->encoding, (uint64_t)(x > line->least ? x : line->least), true);
+}
+
+/* For the types of 64 bits. */
+INLINE struct words convert64(const struct source *s, struct words u)
+{
+    if (s->method == METHOD_INTEGERS128) {
+        uint64_t k = integer64(&s->interval, u);
+        return words_of(s->encoding.kind == ENCODING_F64 ? encode64(&s->encoding, k, true) : k, 0);
+    }
+    if (s->method == METHOD_BERNOULLI64)
+        return words_of(u.y <= s->coin.last_draw ? s->coin.one : 0,
+                        u.w <= s->coin.last_draw ? s->coin.one : 0);
+    if (s->method == METHOD_FLOOR64)
+        return words_of(floor64(s, u.x, u.y), floor64(s, u.z, u.w));
+    /* A loop, so that a kernel has the long conversion once. */
+    uint64_t next = join(u.z, u.w), first = 0, second = 0;
+    NO_UNROLL
+    for (uint32_t i = 0; i < 2; i++) {
+        second = first;
+        first = code_on_line64(s, next);
+        next = join(u.x, u.y);
+    }
+    return words_of(first, second);
 }
 
 /* Clears the top bit of the exponent of each NaN and infinity. */
@@ -119,38 +185,19 @@ INLINE uint64_t masked(const struct mask *m, uint64_t codes)
 /* The codes of a unit, packed from the lowest bit on, given its 128 bits of the stream. */
 INLINE struct words convert(const struct source *s, struct words u)
 {
-    switch (s->method) {
-    case METHOD_BITS:
+    if (s->method == METHOD_BITS)
         return u;
-    case METHOD_MASK:
+    if (s->method == METHOD_MASK)
         return words_of(masked(&s->mask, join(u.x, u.y)), masked(&s->mask, join(u.z, u.w)));
-    case METHOD_FLOOR16:
-        return eight_codes(s, METHOD_FLOOR16, u);
-    case METHOD_UNIFORM16:
-        return eight_codes(s, METHOD_UNIFORM16, u);
-    case METHOD_UNIFORM32:
-        return four_codes(s, METHOD_UNIFORM32, u);
-    case METHOD_NORMAL32:
-        return four_codes(s, METHOD_NORMAL32, u);
-    case METHOD_TRUNCATED32:
-        return four_codes(s, METHOD_TRUNCATED32, u);
-    case METHOD_EXPONENTIAL32:
-        return four_codes(s, METHOD_EXPONENTIAL32, u);
-    case METHOD_FLOOR32:
-        return four_codes(s, METHOD_FLOOR32, u);
-    case METHOD_INTEGERS32:
-        return four_codes(s, METHOD_INTEGERS32, u);
-    case METHOD_BERNOULLI32:
-        return four_codes(s, METHOD_BERNOULLI32, u);
-    /* The tests of `bits` let a kernel for narrow types leave these methods out. */
-    case METHOD_INTEGERS64:
-        return s->bits == 32 ? (struct words){integer32(s, u.x, u.y), integer32(s, u.z, u.w), 0, 0}
-                             : u;
-    case METHOD_INTEGERS128:
-        return s->bits == 64 ? words_of(integer64(s, join(u.x, u.y), join(u.z, u.w)), 0) : u;
-    default:
-        return s->bits == 64 ? words_of(code64(s, join(u.x, u.y)), code64(s, join(u.z, u.w))) : u;
-    }
+    /* The tests of `bits` let a kernel for one width leave out the methods of the others. */
+    if (s->log_unit == 3)
+        return s->bits <= 16 ? convert16(s, u) : u;
+    if (s->bits == 64 && s->log_unit < 2)
+        return convert64(s, u);
+    if (s->bits == 32 && s->log_unit < 2)
+        return integer_codes(s, (struct words){integer32(&s->interval, u.x, u.y),
+                                               integer32(&s->interval, u.z, u.w), 0, 0});
+    return s->bits <= 32 ? convert32(s, u) : u;
 }
 
 INLINE struct words unit_values(const struct source *s, struct cursor at)

@@ -7,39 +7,56 @@
 
 #define SIGN_BIT 0x80000000U
 
-/* The code of `x`, rounded as the encoding's addend says. */
-INLINE uint32_t encode32(const struct encoding *e, float x)
+/* Four numbers, one for each word of a block. */
+struct numbers {
+    float x, y, z, w;
+};
+
+INLINE uint32_t shifted_code(const struct encoding *e, float x, float greatest)
 {
-    if (e->kind == ENCODING_F32)
-        return float_bits(x);
-    if (e->kind == ENCODING_TOP)
-        return float_bits(x) + e->addend;
+    float size = e->clamp == CLAMP_SIZE ? float_min(float_abs(x), greatest) : float_abs(x);
     /* The sum doubles a normal value, and puts a subnormal one in the binade below, so that its
      * exponent field differs from the type's by a constant. */
-    float size = float_abs(x), sum = fused(size, 1, float_max(size, e->least_normal));
-    return (float_bits(sum) * (uint16_t)e->multiplier + e->addend) | (float_bits(x) & SIGN_BIT);
+    float sum = fused(size, 1, float_max(size, e->least_normal));
+    uint32_t code = float_bits(sum) * (uint16_t)e->multiplier + e->addend;
+    return e->clamp == CLAMP_POSITIVE ? code : code | (float_bits(x) & SIGN_BIT);
 }
 
-/* The code of `steps` of the grid, rounded down. */
-INLINE uint32_t encode32_down(const struct encoding *e, float steps)
+/* The magnitudes are rounded as the encoding's addend says. */
+INLINE struct words encode32(const struct source *s, struct numbers n)
 {
-    uint32_t code = encode32(e, e->kind == ENCODING_SHIFTED ? steps : steps * e->grid);
-    return e->kind != ENCODING_F32 && steps < 0 ? code + e->dropped : code;
+    const struct encoding *e = &s->encoding;
+    float most = s->line.greatest;
+    if (e->kind == ENCODING_SHIFTED)
+        return (struct words){shifted_code(e, n.x, most), shifted_code(e, n.y, most),
+                              shifted_code(e, n.z, most), shifted_code(e, n.w, most)};
+    uint32_t addend = e->kind == ENCODING_F32 ? 0 : e->addend;
+    return (struct words){float_bits(n.x) + addend, float_bits(n.y) + addend,
+                          float_bits(n.z) + addend, float_bits(n.w) + addend};
+}
+
+/* The codes of numbers that count steps of the grid, rounded down. */
+INLINE struct words encode32_down(const struct source *s, struct numbers n)
+{
+    const struct encoding *e = &s->encoding;
+    float scale = e->kind == ENCODING_SHIFTED ? 1 : e->grid;
+    struct words v =
+        encode32(s, (struct numbers){n.x * scale, n.y * scale, n.z * scale, n.w * scale});
+    uint32_t away = e->kind == ENCODING_F32 ? 0 : e->dropped;
+    return (struct words){v.x + (n.x < 0 ? away : 0), v.y + (n.y < 0 ? away : 0),
+                          v.z + (n.z < 0 ? away : 0), v.w + (n.w < 0 ? away : 0)};
 }
 
 /* The f64 code of `steps` of the grid, rounded down or to the nearest. */
 INLINE uint64_t encode64(const struct encoding *e, uint64_t steps, bool nearest)
 {
     uint64_t sign = steps & (uint64_t)1 << 63, magnitude = sign ? -steps : steps;
-    int32_t dropped = 11 - (int32_t)leading_zeros(magnitude), least = -1074 - e->log_grid;
-    dropped = dropped > least ? dropped : least;
-    if (dropped > 0) {
-        uint32_t ulp = 1U << dropped;
-        magnitude = (magnitude + (nearest ? ulp / 2 : sign ? ulp - 1 : 0)) >> dropped;
-    } else {
-        magnitude <<= -dropped;
-    }
-    return steps ? sign + ((uint64_t)(dropped - least) << 52) + magnitude : 0;
+    /* The first digit moves to bit 62, or for a subnormal as far as it may. Ten bits then go. */
+    uint32_t most = (uint32_t)(1084 + e->log_grid), shift = (uint32_t)leading_zeros(magnitude) - 1;
+    shift = shift < most ? shift : most;
+    uint64_t digits = ((magnitude << shift % 64) + (nearest ? 0x200 : sign ? 0x3ff : 0)) >> 10;
+    uint32_t top = high_half(sign) + (steps ? (most - shift) << 20 : 0);
+    return join(0, top) + digits;
 }
 
 /* Joins the top `bits` of each word. */

@@ -10,39 +10,44 @@
 /* In place of a field that a form leaves open. */
 #define ANY 0xffffffffU
 
-/* F(name, method, bits, encoding kind, is_clamped, X). X is passed through, for lists of kernels.
- * The common forms are what weights and test data are made of. */
+/* F(name, method, bits, encoding kind, clamp, X). X is passed through, for lists of kernels.
+ * Each of the three lists is a module, since a first call takes time by its module's size. The
+ * common forms are what weights and test data are made of. */
 #define COMMON_FORMS(F, X)                                                                         \
     F(bits, METHOD_BITS, ANY, ANY, ANY, X)                                                         \
     F(uniform_f32, METHOD_FLOOR32, 32, ENCODING_F32, ANY, X)                                       \
-    F(uniform_bf16, METHOD_UNIFORM16, 16, ENCODING_TOP, true, X)                                   \
-    F(uniform_f16, METHOD_UNIFORM16, 16, ENCODING_SHIFTED, true, X)                                \
-    F(normal_f32, METHOD_NORMAL32, 32, ENCODING_F32, false, X)                                     \
-    F(normal_bf16, METHOD_NORMAL32, 16, ENCODING_TOP, false, X)                                    \
-    F(normal_f16, METHOD_NORMAL32, 16, ENCODING_SHIFTED, false, X)
+    F(uniform_bf16, METHOD_UNIFORM16, 16, ENCODING_TOP, CLAMP_BOTH, X)                             \
+    F(uniform_f16, METHOD_UNIFORM16, 16, ENCODING_SHIFTED, CLAMP_SIZE, X)                          \
+    F(normal_f32, METHOD_NORMAL32, 32, ENCODING_F32, CLAMP_NONE, X)                                \
+    F(normal_bf16, METHOD_NORMAL32, 16, ENCODING_TOP, CLAMP_NONE, X)                               \
+    F(normal_f16, METHOD_NORMAL32, 16, ENCODING_SHIFTED, CLAMP_NONE, X)
 
-#define OTHER_FORMS(F, X)                                                                          \
+#define FLOAT_FORMS(F, X)                                                                          \
     F(uniform_f64, METHOD_FLOOR64, 64, ENCODING_F64, ANY, X)                                       \
-    F(uniform_tf32, METHOD_UNIFORM32, 32, ENCODING_TOP, true, X)                                   \
-    F(uniform_f8, METHOD_UNIFORM16, 8, ENCODING_SHIFTED, true, X)                                  \
+    F(uniform_tf32, METHOD_UNIFORM32, 32, ENCODING_TOP, CLAMP_BOTH, X)                             \
+    F(uniform_f8, METHOD_UNIFORM16, 8, ENCODING_SHIFTED, CLAMP_SIZE, X)                            \
+    F(uniform16, METHOD_UNIFORM16, ANY, ENCODING_SHIFTED, ANY, X)                                  \
     F(normal_f64, METHOD_NORMAL64, 64, ENCODING_F64, ANY, X)                                       \
-    F(exponential_f32, METHOD_EXPONENTIAL32, 32, ENCODING_F32, false, X)                           \
-    F(exponential_bf16, METHOD_EXPONENTIAL32, 16, ENCODING_TOP, false, X)                          \
-    F(exponential_f16, METHOD_EXPONENTIAL32, 16, ENCODING_SHIFTED, true, X)                        \
+    F(exponential_f32, METHOD_EXPONENTIAL32, 32, ENCODING_F32, CLAMP_NONE, X)                      \
+    F(exponential_bf16, METHOD_EXPONENTIAL32, 16, ENCODING_TOP, CLAMP_NONE, X)                     \
+    F(exponential_f16, METHOD_EXPONENTIAL32, 16, ENCODING_SHIFTED, CLAMP_POSITIVE, X)
+
+#define LAST_FORMS(F, X)                                                                           \
     F(integers32, METHOD_INTEGERS32, ANY, ANY, ANY, X)                                             \
     F(integers64, METHOD_INTEGERS64, 32, ANY, ANY, X)                                              \
     F(integers128, METHOD_INTEGERS128, 64, ANY, ANY, X)                                            \
     F(bernoulli32, METHOD_BERNOULLI32, ANY, ANY, ANY, X)                                           \
-    F(bernoulli64, METHOD_BERNOULLI64, 64, ANY, ANY, X)
+    F(bernoulli64, METHOD_BERNOULLI64, 64, ANY, ANY, X)                                            \
+    F(any, ANY, ANY, ANY, ANY, X)
 
-#define FORMS(F, X) COMMON_FORMS(F, X) OTHER_FORMS(F, X) F(any, ANY, ANY, ANY, ANY, X)
+#define FORMS(F, X) COMMON_FORMS(F, X) FLOAT_FORMS(F, X) LAST_FORMS(F, X)
 
-#define FORM_ENUMERATOR(name, method, bits, kind, is_clamped, X) FORM_##name,
+#define FORM_ENUMERATOR(name, method, bits, kind, clamp, X) FORM_##name,
 enum form { FORMS(FORM_ENUMERATOR, ) };
 
 /* `source`, with the fields that are not ANY set to the given values. */
 INLINE struct source with_fields(struct source source, uint32_t method, uint32_t bits,
-                                 uint32_t kind, uint32_t is_clamped)
+                                 uint32_t kind, uint32_t clamp)
 {
     if (method != ANY)
         source.method = method;
@@ -52,17 +57,16 @@ INLINE struct source with_fields(struct source source, uint32_t method, uint32_t
         source.bits = bits;
     if (kind != ANY)
         source.encoding.kind = kind;
-    if (is_clamped != ANY)
-        source.encoding.is_clamped = is_clamped;
+    source.encoding.clamp = clamp == ANY ? CLAMP_BOTH : clamp;
     return source;
 }
 
-/* as_normal_f32(source) and so on. Each returns a source of its form unchanged, but the compiler
- * then knows what the form fixes. */
-#define FORM_FUNCTION(name, method, bits, kind, is_clamped, X)                                     \
+/* as_normal_f32(source) and so on. Each returns a source of its form with the same values, but the
+ * compiler then knows what the form fixes. */
+#define FORM_FUNCTION(name, method, bits, kind, clamp, X)                                          \
     INLINE struct source as_##name(struct source source)                                           \
     {                                                                                              \
-        return with_fields(source, method, bits, kind, is_clamped);                                \
+        return with_fields(source, method, bits, kind, clamp);                                     \
     }
 FORMS(FORM_FUNCTION, )
 

@@ -14,9 +14,20 @@ INLINE uint64_t join(uint32_t low, uint32_t high)
     return (uint64_t)high << 32 | low;
 }
 
+INLINE uint32_t low_half(uint64_t n)
+{
+    return halves_of(n).low;
+}
+
+INLINE uint32_t high_half(uint64_t n)
+{
+    return halves_of(n).high;
+}
+
 INLINE struct words words_of(uint64_t low, uint64_t high)
 {
-    return (struct words){low_half(low), high_half(low), low_half(high), high_half(high)};
+    struct halves a = halves_of(low), b = halves_of(high);
+    return (struct words){a.low, a.high, b.low, b.high};
 }
 
 INLINE struct words philox(uint64_t seed, uint64_t subsequence, uint32_t low, uint32_t high)
@@ -26,9 +37,9 @@ INLINE struct words philox(uint64_t seed, uint64_t subsequence, uint32_t low, ui
     UNROLL
     for (uint32_t i = 0; i < 10; i++) {
         /* One wide product: on Intel GPUs, mul_hi and a low product cost twice as much. */
-        uint64_t a = (uint64_t)s.x * 0xD2511F53U, b = (uint64_t)s.z * 0xCD9E8D57U;
-        s = (struct words){high_half(b) ^ s.y ^ key0, low_half(b), high_half(a) ^ s.w ^ key1,
-                           low_half(a)};
+        struct halves a = halves_of((uint64_t)s.x * 0xD2511F53U);
+        struct halves b = halves_of((uint64_t)s.z * 0xCD9E8D57U);
+        s = (struct words){b.high ^ s.y ^ key0, b.low, a.high ^ s.w ^ key1, a.low};
         key0 += 0x9E3779B9U;
         key1 += 0xBB67AE85U;
     }
@@ -81,12 +92,14 @@ INLINE struct cursor cursor_at(uint64_t index, uint32_t log_unit, uint32_t count
 /* Bits past the cursor's last draw are unspecified. */
 INLINE struct words draw(uint64_t seed, uint64_t subsequence, struct cursor at)
 {
-    struct words first = philox(seed, subsequence, at.low, at.high), next = first;
-    if (!at.shift)
-        return first;
-    if (at.needs_next)
-        next = philox(seed, subsequence, at.low + 1, at.next_high);
-    return funnel(first, next, at.shift);
+    /* A loop, so that a kernel has one copy of Philox here. The next block comes first. */
+    struct words first = {at.low, at.low, at.low, at.low}, next = first;
+    NO_UNROLL
+    for (uint32_t left = 1 + at.needs_next; left--;) {
+        next = first;
+        first = philox(seed, subsequence, at.low + left, left ? at.next_high : at.high);
+    }
+    return at.shift ? funnel(first, next, at.shift) : first;
 }
 
 #endif

@@ -7,14 +7,16 @@
 
 #include "../common/common.h"
 
+struct halves {
+    uint32_t low, high;
+};
+
 #ifdef __OPENCL_VERSION__
 #define TABLE static __attribute__((aligned(16))) __constant
 #define IN_TABLE __constant
 
 /* The high half of a product. */
 #define high_u32 mul_hi
-#define high_u64 mul_hi
-#define high_s64 mul_hi
 
 #define leading_zeros clz
 #define leading_zeros32 clz
@@ -25,16 +27,16 @@
 #define float_min fmin
 #define float_max fmax
 
-/* From Ponte Vecchio on, Intel's compiler would keep the result of a shift in 64-bit registers. */
-INLINE uint low_half(ulong n)
+/* From Ponte Vecchio on, Intel's compiler would keep the results of a shift and a cast in 64-bit
+ * registers. */
+INLINE struct halves halves_of(ulong n)
 {
-    return as_uint2(n).x;
+    uint2 pair = as_uint2(n);
+    return (struct halves){pair.x, pair.y};
 }
 
-INLINE uint high_half(ulong n)
-{
-    return as_uint2(n).y;
-}
+#define high_u64 mul_hi
+#define high_s64 mul_hi
 
 INLINE uint float_bits(float x)
 {
@@ -54,14 +56,9 @@ INLINE float float_from(uint bits)
 #define NO_UNROLL
 #define float_abs __builtin_fabsf
 
-INLINE uint32_t low_half(uint64_t n)
+INLINE struct halves halves_of(uint64_t n)
 {
-    return (uint32_t)n;
-}
-
-INLINE uint32_t high_half(uint64_t n)
-{
-    return (uint32_t)(n >> 32);
+    return (struct halves){(uint32_t)n, (uint32_t)(n >> 32)};
 }
 
 INLINE uint32_t high_u32(uint32_t a, uint32_t b)
@@ -148,11 +145,5 @@ INLINE float fused(float a, float b, float c)
     return nearest_sum((double)a * b, c);
 }
 #endif
-
-/* A compiler may fuse a plain product with a sum that follows. */
-INLINE float rounded_product(float a, float b)
-{
-    return fused(a, b, 0);
-}
 
 #endif

@@ -46,7 +46,9 @@ INLINE void store_nibbles(__global uchar *base, ulong at, struct words v, uint l
             store_nibble(base, at, v.x);
         else
             store_aligned(base + at / 2, v, size);
-        v = funnel(v, v, size * 4 % 128);
+        if (size == length)
+            return;
+        v = funnel(v, v, size * 4);
         at += size;
         length -= size;
     }

@@ -41,14 +41,15 @@ struct advance_args {
     uint64_t amount;
 };
 
-#define IN_RANDOM(name, method, bits, kind, is_clamped, X) X(random_##name, random)
-#define IN_RANDOM_OTHER(name, method, bits, kind, is_clamped, X) X(random_##name, random_other)
+#define IN_RANDOM(name, method, bits, kind, clamp, X) X(random_##name, random)
+#define IN_FLOATS(name, method, bits, kind, clamp, X) X(random_##name, random_floats)
+#define IN_REST(name, method, bits, kind, clamp, X) X(random_##name, random_rest)
 
 /* X(kernel, module). The flat kernels come first, in the order of enum form. */
 #define RANDOM_KERNELS(X)                                                                          \
     COMMON_FORMS(IN_RANDOM, X)                                                                     \
-    OTHER_FORMS(IN_RANDOM_OTHER, X)                                                                \
-    X(random_any, random_other)                                                                    \
+    FLOAT_FORMS(IN_FLOATS, X)                                                                      \
+    LAST_FORMS(IN_REST, X)                                                                         \
     X(random_batch, random_batch)                                                                  \
     X(advance_counters, random)
 

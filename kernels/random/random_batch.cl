@@ -8,13 +8,13 @@ INLINE uint fill_whole_blocks_as(const struct part *part, struct source source)
 
 INLINE uint fill_whole_blocks_by_form(const struct part *part, struct source source)
 {
-#define FORM_CASE(name, method, bits, kind, is_clamped, X)                                         \
+#define FORM_CASE(name, method, bits, kind, clamp, X)                                              \
     case FORM_##name:                                                                              \
         return fill_whole_blocks_as(part, as_##name(source));
     switch (source.form) {
         COMMON_FORMS(FORM_CASE, )
     default:
-        return item_index() % TEAM << source.log_unit;
+        return fill_whole_blocks_as(part, as_any(source));
     }
 }
 
@@ -40,5 +40,6 @@ __kernel void random_batch(__global uchar *ptr0, __global uchar *ptr1, __global 
     }
     run.source.offset = first_index(&run.source, counter);
     struct part part = find_part(ptr, &run, &run.source, team - first_team);
-    fill_units(&part, &run.source, fill_whole_blocks_by_form(&part, run.source));
+    struct source general = as_any(run.source);
+    fill_units(&part, &general, fill_whole_blocks_by_form(&part, run.source));
 }

@@ -25,12 +25,58 @@ INLINE struct part find_part(__global uchar *ptr, const struct random_run *run,
                          .to = before(lead + run->count, skipped, length)};
 }
 
+INLINE uint unit_bytes_of(const struct source *source)
+{
+    return source->method <= METHOD_MASK ? 16 : (source->bits << source->log_unit) / 8;
+}
+
+/* The widest element that a method can have. With it, a kernel that takes several widths leaves out
+ * the stores that it never needs. */
+INLINE uint widest_of(uint method)
+{
+    if (method == METHOD_UNIFORM16 || method == METHOD_INTEGERS32)
+        return 16;
+    return method == METHOD_BERNOULLI32 ? 32 : 64;
+}
+
+INLINE void store_unit(__global uchar *p, struct words v, const struct source *source)
+{
+    uint bytes = unit_bytes_of(source);
+    bool has_eight = source->log_unit == 3, is_narrow = widest_of(source->method) == 16;
+    /* Eight elements take at least 4 bytes, and fewer narrow ones at most 8. */
+    if (bytes == 16 && (has_eight || !is_narrow))
+        *(__global uint4 *)p = (uint4)(v.x, v.y, v.z, v.w);
+    else if (bytes == 8)
+        *(__global uint2 *)p = (uint2)(v.x, v.y);
+    else if (bytes == 4 || has_eight)
+        *(__global uint *)p = v.x;
+    else
+        *(__global ushort *)p = (ushort)v.x;
+}
+
+/* Stores the first element of `v` at the nibble `at`. */
+INLINE void store_element(__global uchar *base, uint at, struct words v,
+                          const struct source *source)
+{
+    __global uchar *p = base + at / 2;
+    if (source->bits == 64 && widest_of(source->method) >= 64)
+        *(__global uint2 *)p = (uint2)(v.x, v.y);
+    else if (source->bits == 32 && widest_of(source->method) >= 32)
+        *(__global uint *)p = v.x;
+    else if (source->bits == 16)
+        *(__global ushort *)p = (ushort)v.x;
+    else if (source->bits == 8)
+        *p = (uchar)v.x;
+    else
+        store_nibble(base, at, v.x);
+}
+
 /* The quick way, for whole units that are each one block of the stream. Only the block's low word
  * changes, so the work on the other words leaves the loop. Returns the item's next place. */
 INLINE uint fill_whole_blocks(const struct part *part, const struct source *source)
 {
     uint unit = 1U << source->log_unit, lane = item_index() % TEAM;
-    uint unit_bytes = source->method == METHOD_BITS ? 16 : unit * source->bits / 8;
+    uint unit_bytes = unit_bytes_of(source);
     struct cursor first = cursor_at(part->index, source->log_unit, unit);
     uint low = first.low + lane, units = part->to >> source->log_unit, end = first.low + units;
     if (first.shift || first.low > UINT_MAX - TEAM - units || lane * unit < part->from)
@@ -39,7 +85,7 @@ INLINE uint fill_whole_blocks(const struct part *part, const struct source *sour
     NO_UNROLL
     for (; low < end; low += TEAM, p += TEAM * unit_bytes) {
         struct words block = philox(source->seed, source->subsequence, low, first.high);
-        store_aligned(p, convert(source, block), 2 * unit_bytes);
+        store_unit(p, convert(source, block), source);
     }
     return (low - first.low) * unit;
 }
@@ -55,7 +101,13 @@ INLINE void fill_units(const struct part *part, const struct source *source, uin
             continue;
         struct words codes =
             unit_values(source, cursor_at(part->index + from, source->log_unit, to - from));
-        store_nibbles(part->base, from * nibbles, codes, (to - from) * nibbles);
+        if (to - from == unit || unit == 1) {
+            store_unit(part->base + from * nibbles / 2, codes, source);
+            continue;
+        }
+        NO_UNROLL
+        for (; from < to; from++, codes = funnel(codes, codes, source->bits))
+            store_element(part->base, from * nibbles, codes, source);
     }
 }
 
@@ -77,7 +129,7 @@ INLINE void fill_rows(__global uchar *ptr, __global const ulong *counters,
     fill_units(&part, &source, fill_whole_blocks(&part, &source));
 }
 
-#define FLAT_KERNEL(name, method, bits, kind, is_clamped, X)                                       \
+#define FLAT_KERNEL(name, method, bits, kind, clamp, X)                                            \
     __kernel void random_##name(__global uchar *ptr, __global const ulong *counters,               \
                                 __global const ulong *seeds, struct random_flat_args args)         \
     {                                                                                              \

@@ -66,8 +66,8 @@ struct interval {
 };
 
 struct coin {
-    uint64_t threshold; /* 0 to 2^32 */
-    uint64_t one;       /* the code of 1 */
+    uint64_t one;       /* the code of 1, or 0 if the probability is 0 */
+    uint32_t last_draw; /* that gives it */
 };
 
 enum encoding_kind {
@@ -80,6 +80,14 @@ enum encoding_kind {
     ENCODING_SHIFTED
 };
 
+/* Which bounds of `line` a number can pass. CLAMP_BOTH is right for every source. */
+enum clamp {
+    CLAMP_NONE,
+    CLAMP_POSITIVE, /* no number is negative, and only `least` matters */
+    CLAMP_SIZE,     /* it is enough to keep the magnitude within `greatest`; SHIFTED only */
+    CLAMP_BOTH
+};
+
 struct encoding {
     uint32_t kind;
     int32_t log_grid;
@@ -88,7 +96,7 @@ struct encoding {
     uint32_t multiplier; /* SHIFTED: moves an f32's exponent field to where the type has it */
     uint32_t addend;     /* corrects the exponent's bias, and rounds if that is to nearest */
     uint32_t dropped;    /* the bits of a word that lie below the type's last digit */
-    uint32_t is_clamped; /* 0 if no number can leave the bounds of `line` */
+    uint32_t clamp;
 };
 
 /* Where the values come from, and what they are. */

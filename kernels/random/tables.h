@@ -523,8 +523,8 @@ TABLE int64_t normal_table64[64][20] = {
 };
 
 TABLE float logarithm_table32[1][8] = {
-    {0x1.289aeep+0F, 0x1.0939dap+0F, 0x1.82596ap-1F, -0x1.8c2632p-5F, 0x1.14f7eep-2F,
-     -0x1.53f99ap-2F, 0x1.000438p-1F, -0x1.fffffcp-1F},
+    {0x1.abe92cp+0F, 0x1.7ea3e4p+0F, 0x1.16b12cp+0F, -0x1.1dc2e2p-4F, 0x1.8f94c0p-2F,
+     -0x1.ea7af0p-2F, 0x1.715a8cp-1F, -0x1.715474p+0F},
 };
 
 TABLE int64_t logarithm_table64[1][20] = {

@@ -103,7 +103,7 @@ static void values_are_pinned(void **state)
     static const uint64_t pinned[ZEFILL_EXPONENTIAL + 1] = {
         0xf931a2383e512db3, 0x916e2be1b81ebd74, 0xef585ee52b618eb4, 0x69a035ffd375d569,
         0x8d3a757968977e42, 0x8b273fd353dd9752, 0x38d81b9ac75cca5b, 0x45e7268f795c6231,
-        0x8657627202357dfd, 0x1209a0a4203b9a66,
+        0x8657627202357dfd, 0xdcaf7a9f285603a8,
     };
     FOR_EACH_DISTRIBUTION(d)
     {

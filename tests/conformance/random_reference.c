@@ -176,7 +176,7 @@ static long double exponential(zefill_dtype_t dtype, uint64_t u, int n, double m
     long double grid = grid_of(dtype, logbl(mean) + w + 2 - n), least = ulp_at(dtype, 0) / grid;
     long double greatest = floorl(format_of(dtype)->highest / grid);
     int64_t s = (int64_t)ldexpl(mean / grid, w);
-    __int128_t d = u | 1;
+    __int128_t d = n == 64 || !u ? u | 1 : u;
     int a = doublings(&d, n);
     if (n == 64) {
         __int128_t z = polynomial64(logarithm_table64[0], d) + a * (int64_t)ldexpl(M_LN2l, 57);
@@ -185,8 +185,8 @@ static long double exponential(zefill_dtype_t dtype, uint64_t u, int n, double m
     float t = (float)(ldexpl((long double)d, -32) - 1), z = 0;
     for (int i = 0; i < 8; i++)
         z = fmaf(z, t, logarithm_table32[0][i]);
-    z = fmaf(z, t, fmaf((float)a, (float)M_LN2, 0));
-    return nearest(dtype, fmaf(z, (float)s / 32, 0), grid, least, greatest);
+    z = u ? fmaf(z, t, (float)a) : 32;
+    return nearest(dtype, fmaf(z, fmaf((float)s / 32, (float)M_LN2, 0), 0), grid, least, greatest);
 }
 
 uint64_t random_reference(zefill_dtype_t dtype, const zefill_random_t *random, uint64_t index)

@@ -34,8 +34,12 @@ static void require_in_range(const zefill_random_t *random, zefill_dtype_t dtype
         return;
     }
     REQUIRE(isfinite(value) || random->distribution == ZEFILL_BITS);
-    if (random->distribution == ZEFILL_UNIFORM)
+    if (random->distribution == ZEFILL_UNIFORM || random->distribution == ZEFILL_UNIFORM_FLOOR)
         REQUIRE(value >= random->low && value < random->high);
+    if (random->distribution == ZEFILL_TRUNCATED_NORMAL)
+        REQUIRE(value >= random->low && value <= random->high);
+    if (random->distribution == ZEFILL_EXPONENTIAL)
+        REQUIRE(value > 0);
     if (random->distribution == ZEFILL_INTEGERS)
         REQUIRE(value >= (double)random->min && value <= (double)random->max);
 }
@@ -43,11 +47,18 @@ static void require_in_range(const zefill_random_t *random, zefill_dtype_t dtype
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     input_t input = {data, size};
-    zefill_dtype_t dtype = take_byte(&input) % 18;
-    zefill_random_t random = {.distribution = take_byte(&input) % 8};
-    if (random.distribution == ZEFILL_UNIFORM) {
+    zefill_dtype_t dtype = take_byte(&input) % 22;
+    zefill_random_t random = {.distribution = take_byte(&input) % 11};
+    if (random.distribution == ZEFILL_UNIFORM || random.distribution == ZEFILL_UNIFORM_FLOOR) {
         random.low = take_real(&input);
         random.high = take_real(&input);
+    } else if (random.distribution == ZEFILL_TRUNCATED_NORMAL) {
+        random.mean = take_real(&input);
+        random.stddev = take_real(&input);
+        random.low = take_real(&input);
+        random.high = take_real(&input);
+    } else if (random.distribution == ZEFILL_EXPONENTIAL) {
+        random.mean = take_real(&input);
     } else if (random.distribution == ZEFILL_NORMAL) {
         random.mean = take_real(&input);
         random.stddev = take_real(&input);

@@ -62,12 +62,12 @@ TEST(types_have_names_and_sizes)
 {
     static const char *const names[] = {"f64",     "f32",  "tf32",    "f16", "bf16", "f8_e5m2",
                                         "f8_e4m3", "e8m0", "f4_e2m1", "s64", "s32",  "s8",
-                                        "u8",      "s4",   "u4",      "bool"};
-    for (zefill_dtype_t dtype = ZEFILL_F64; dtype <= ZEFILL_BOOL; dtype++) {
+                                        "u8",      "s4",   "u4",      "bool", "s16", "u16", "u32", "u64"};
+    for (zefill_dtype_t dtype = ZEFILL_F64; dtype <= ZEFILL_U64; dtype++) {
         assert_string_equal(zefill_dtype_name(dtype), names[dtype - ZEFILL_F64]);
         assert_int_equal(zefill_dtype_bits(dtype), reference_bits(dtype));
     }
-    static const int no_types[] = {0, -1, ZEFILL_BOOL + 1, INT32_MAX, INT32_MIN};
+    static const int no_types[] = {0, -1, ZEFILL_U64 + 1, INT32_MAX, INT32_MIN};
     for (size_t i = 0; i < COUNT_OF(no_types); i++) {
         assert_null(zefill_dtype_name(no_types[i]));
         assert_int_equal(zefill_dtype_bits(no_types[i]), 0);
@@ -123,10 +123,10 @@ TEST(nan_and_infinity_need_a_type_that_has_them)
         [ZEFILL_F8_E5M2] = {0x7e, 0x7c, 0xfc},
         [ZEFILL_F8_E4M3] = {0x7f},
         [ZEFILL_E8M0] = {0xff},
-        [ZEFILL_BOOL] = {0},
+        [ZEFILL_U64] = {0},
     };
     static const double numbers[] = {NAN, INFINITY, -INFINITY};
-    for (zefill_dtype_t dtype = ZEFILL_F64; dtype <= ZEFILL_BOOL; dtype++)
+    for (zefill_dtype_t dtype = ZEFILL_F64; dtype <= ZEFILL_U64; dtype++)
         for (int i = 0; i < 3; i++)
             expect(dtype, numbers[i], codes[dtype][i] ? codes[dtype][i] : REFUSED);
     expect(ZEFILL_E8M0, -NAN, 0xff);
@@ -154,10 +154,71 @@ TEST(integers_are_exact_or_refused)
     expect(ZEFILL_S32, INT32_MAX, 0x7fffffff);
     expect(ZEFILL_S32, INT32_MIN - 1.0, REFUSED);
     expect(ZEFILL_S32, 0x1p31, REFUSED);
-    expect(ZEFILL_S64, -0x1p63, 0x8000000000000000);
-    expect(ZEFILL_S64, nextafter(0x1p63, 0), 0x7ffffffffffffc00);
-    expect(ZEFILL_S64, nextafter(-0x1p63, -INFINITY), REFUSED);
-    expect(ZEFILL_S64, 0x1p63, REFUSED);
+    expect(ZEFILL_S16, INT16_MIN, 0x8000);
+    expect(ZEFILL_S16, INT16_MAX + 1, REFUSED);
+    expect(ZEFILL_U16, UINT16_MAX, 0xffff);
+    expect(ZEFILL_U16, UINT16_MAX + 1, REFUSED);
+    expect(ZEFILL_U32, UINT32_MAX, 0xffffffff);
+    expect(ZEFILL_U32, 0x1p32, REFUSED);
+    expect(ZEFILL_U64, -1, REFUSED);
+}
+
+/* 2^53 + 1 has become 2^53 before the call sees it. */
+TEST(a_double_that_may_have_lost_digits_is_refused)
+{
+    uint64_t value;
+    expect(ZEFILL_S64, 0x1p53 - 1, 0x1fffffffffffff);
+    expect(ZEFILL_S64, 1 - 0x1p53, 0xffe0000000000001);
+    expect(ZEFILL_U64, 0x1p53 - 1, 0x1fffffffffffff);
+    const double lossy[] = {0x1p53, -0x1p53, (double)INT64_MAX, (double)INT64_MIN};
+    for (size_t i = 0; i < COUNT_OF(lossy); i++)
+        assert_refused(zefill_encode(&value, ZEFILL_S64, lossy[i]), INVALID_ARGUMENT,
+                       "zefill_encode_int");
+    assert_refused(zefill_encode(&value, ZEFILL_U64, (double)UINT64_MAX), INVALID_ARGUMENT,
+                   "zefill_encode_uint");
+    assert_refused(zefill_encode(&value, ZEFILL_S64, 0x1p64), INVALID_ARGUMENT, "holds integers");
+    assert_refused(zefill_encode(&value, ZEFILL_S32, 0x1p53), INVALID_ARGUMENT, "holds integers");
+}
+
+static uint64_t encoded_exactly(zefill_dtype_t dtype, __int128_t number)
+{
+    uint64_t code = 0, other = 0;
+    ze_result_t result = number < 0 ? zefill_encode_int(&code, dtype, (int64_t)number)
+                                    : zefill_encode_uint(&code, dtype, (uint64_t)number);
+    if (number <= INT64_MAX) {
+        assert_int_equal(zefill_encode_int(&other, dtype, (int64_t)number), result);
+        assert_int_equal(other, code);
+    }
+    return result == ZE_RESULT_SUCCESS ? code : REFUSED;
+}
+
+TEST(every_64_bit_integer_is_exact)
+{
+    assert_int_equal(encoded_exactly(ZEFILL_S64, (1LL << 53) + 1), 0x20000000000001);
+    assert_int_equal(encoded_exactly(ZEFILL_S64, INT64_MAX), INT64_MAX);
+    assert_int_equal(encoded_exactly(ZEFILL_S64, INT64_MIN), 1ULL << 63);
+    assert_int_equal(encoded_exactly(ZEFILL_S64, 1ULL << 63), REFUSED);
+    assert_int_equal(encoded_exactly(ZEFILL_U64, UINT64_MAX), UINT64_MAX);
+    assert_int_equal(encoded_exactly(ZEFILL_U64, -1), REFUSED);
+    assert_contains(zefill_last_error(), "number is -1");
+    for (zefill_dtype_t dtype = ZEFILL_F64; dtype <= ZEFILL_U64; dtype++)
+        for (int shift = 0; shift < 52; shift++)
+            for (int64_t n = (1LL << shift) - 1; n <= (1LL << shift) + 1; n++) {
+                assert_int_equal(encoded_exactly(dtype, n), encoded(dtype, (double)n));
+                assert_int_equal(encoded_exactly(dtype, -n), encoded(dtype, (double)-n));
+            }
+}
+
+/* Rounding to a double first would put some of these on a tie. */
+TEST(a_float_type_rounds_an_integer_once)
+{
+    prng_t prng = {2};
+    for (int i = 0; i < 20000; i++) {
+        int shift = i % 2 ? 39 : 10;
+        uint64_t n = (prng_next(&prng) >> shift << shift) + prng_range(&prng, -1, 1);
+        assert_int_equal(encoded_exactly(ZEFILL_F32, n), element_read(&(float){(float)n}, 32, 0));
+        assert_int_equal(encoded_exactly(ZEFILL_F64, n), element_read(&(double){(double)n}, 64, 0));
+    }
 }
 
 TEST(the_callers_rounding_mode_has_no_say)
@@ -185,6 +246,9 @@ int main(void)
         UNIT(f32_and_f64_match_the_processor),
         UNIT(nan_and_infinity_need_a_type_that_has_them),
         UNIT(integers_are_exact_or_refused),
+        UNIT(a_double_that_may_have_lost_digits_is_refused),
+        UNIT(every_64_bit_integer_is_exact),
+        UNIT(a_float_type_rounds_an_integer_once),
         UNIT(the_callers_rounding_mode_has_no_say),
         UNIT(a_refusal_names_the_number_and_the_range),
     };

@@ -49,7 +49,7 @@ static float power_of_two(int exponent)
 
 struct encoding zf_encoding(const struct dtype *type, int log_grid, enum rounding rounding)
 {
-    struct encoding e = {.kind = ENCODING_F64, .log_grid = log_grid, .is_clamped = true};
+    struct encoding e = {.kind = ENCODING_F64, .log_grid = log_grid, .clamp = CLAMP_BOTH};
     if (type->bits == 64)
         return e;
     e.dropped = (1U << (32 - type->is_signed - type->exponent_bits - type->mantissa_bits)) - 1;
