@@ -177,11 +177,57 @@ static void bad_input_is_refused(void **state)
     buffer_free(&buffer);
 }
 
+static void bad_rows_are_refused(void **state)
+{
+    buffer_t buffer = buffer_new(256, 0, POISON_FF);
+    const uint64_t *words = (uint64_t *)buffer.ptr, *odd = (uint64_t *)(void *)(buffer.ptr + 4);
+    const struct {
+        zefill_dtype_t dtype;
+        zefill_rows_t rows;
+        const char *word;
+    } cases[] = {
+        {ZEFILL_F32, {.count = 2, .length = 4}, "rows.seeds is NULL"},
+        {ZEFILL_F32, {.count = 2, .length = 4, .seeds = odd}, "rows.seeds"},
+        {ZEFILL_F32, {.count = 2, .length = 4, .seeds = words, .positions = odd}, "rows.positions"},
+        {ZEFILL_F32, {.count = 2, .length = 4, .pitch = 3, .seeds = words}, "would overlap"},
+        {ZEFILL_U4, {.count = 2, .length = 3, .seeds = words}, "make rows.pitch even"},
+        {ZEFILL_F32, {.count = 2, .length = 4, .pitch = 1 << 28, .seeds = words}, "past the end"},
+        {ZEFILL_F32, {.count = 1 << 28, .seeds = words}, "rows.seeds"},
+        {ZEFILL_F32, {.count = 1, .length = SIZE_MAX, .seeds = words}, "rows.length"},
+        {ZEFILL_F32, {.count = 2, .length = 1, .pitch = SIZE_MAX, .seeds = words}, "rows.pitch"},
+        {ZEFILL_U8, {.count = SIZE_MAX / 8 + 2, .length = 1, .seeds = words}, "rows.count"},
+    };
+    const zefill_rows_t good = {.count = 2, .length = 4, .seeds = words};
+    const zefill_random_t random = {0}, counted = {.counter = words};
+    ze_command_list_handle_t list = list_new();
+    calls = (calls_t){0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        ASSERT_REFUSED(zefill_fill_random_rows(gpu.zefill, list, buffer.ptr, cases[i].dtype,
+                                               &cases[i].rows, &random, NO_EVENTS),
+                       cases[i].word);
+    ASSERT_REFUSED(zefill_fill_random_rows(gpu.zefill, list, buffer.ptr, ZEFILL_F32, &good,
+                                           &counted, NO_EVENTS),
+                   "use rows.positions");
+    ASSERT_REFUSED(
+        zefill_fill_random_rows(gpu.zefill, list, buffer.ptr, ZEFILL_F32, NULL, &random, NO_EVENTS),
+        "rows is NULL");
+    uint64_t *counters = (uint64_t *)buffer.ptr;
+    ASSERT_REFUSED(zefill_advance_counters(gpu.zefill, list, counters, 1 << 28, 1, NO_EVENTS),
+                   "past the end");
+    ASSERT_REFUSED(
+        zefill_advance_counters(gpu.zefill, list, counters, SIZE_MAX / 8 + 2, 1, NO_EVENTS),
+        "overflow");
+    list_run(list);
+    ASSERT_BUFFER(&buffer, "after refusals");
+    buffer_free(&buffer);
+}
+
 int random_lists_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_replay_gives_new_values),
         cmocka_unit_test(bad_input_is_refused),
+        cmocka_unit_test(bad_rows_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,178 @@
+/* Which streams fills read: rows with seeds of their own, and the use that the docs show, in which
+ * no value may repeat or depend on another. */
+#include "check.h"
+#include "groups.h"
+#include "random_ideal.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static buffer_t words_new(prng_t *prng, size_t count)
+{
+    /* The last three make the block's low word, or the index, wrap within a short row. */
+    const uint64_t starts[] = {0, prng_next(prng), 1ULL << 34, 1ULL << 35, 0};
+    buffer_t buffer = buffer_new(count * sizeof(uint64_t), sizeof(uint64_t), POISON_FF);
+    for (size_t i = 0; i < count; i++)
+        element_write(buffer.expected, 64, (int64_t)i,
+                      PRNG_PICK(prng, starts) - 32 * prng_range(prng, 0, 2) + prng_one_in(prng, 3));
+    buffer_upload(&buffer);
+    return buffer;
+}
+
+static void expect_row(void *array, size_t first, zefill_dtype_t dtype, size_t length,
+                       const zefill_random_t *random)
+{
+    for (size_t i = 0; i < length; i++)
+        element_write(array, reference_bits(dtype), (int64_t)(first + i),
+                      random_reference(dtype, random, i));
+}
+
+/* Runs a recorded list that fills the rows and advances their positions, and then runs it again. */
+static void check_rows(prng_t *prng, zefill_dtype_t dtype, zefill_random_t random, size_t count,
+                       size_t length)
+{
+    size_t pitch = length + (prng_one_in(prng, 2) ? 0 : prng_range(prng, 0, 70));
+    pitch += reference_bits(dtype) == 4 && pitch % 2;
+    bool has_positions = !prng_one_in(prng, 4);
+    buffer_t seeds = words_new(prng, count), positions = words_new(prng, count);
+    buffer_t buffer = buffer_new(bytes_of(dtype, (count - 1) * pitch + length),
+                                 any_misalignment(prng, dtype), prng_next(prng));
+    zefill_rows_t rows = {.count = count,
+                          .length = length,
+                          .pitch = pitch == length ? 0 : pitch,
+                          .seeds = (uint64_t *)seeds.ptr,
+                          .positions = has_positions ? (uint64_t *)positions.ptr : NULL};
+    ze_command_list_handle_t list = list_new();
+    calls = (calls_t){0};
+    ASSERT_OK(
+        zefill_fill_random_rows(gpu.zefill, list, buffer.ptr, dtype, &rows, &random, NO_EVENTS));
+    list_barrier(list);
+    ASSERT_OK(zefill_advance_counters(gpu.zefill, list, (uint64_t *)positions.ptr, count,
+                                      ZEFILL_REPLAY_STEP, NO_EVENTS));
+    assert_int_equal(calls.launches, 2);
+    ASSERT_OK(zeCommandListClose(list));
+    for (int replay = 0; replay < 2; replay++) {
+        list_execute(list);
+        for (int64_t r = 0; r < (int64_t)count; r++) {
+            uint64_t position = element_read(positions.expected, 64, r);
+            zefill_random_t own = random;
+            own.seed += element_read(seeds.expected, 64, r);
+            own.offset += has_positions ? position : 0;
+            expect_row(buffer.expected, r * pitch, dtype, length, &own);
+            element_write(positions.expected, 64, r, position + ZEFILL_REPLAY_STEP);
+        }
+        ASSERT_BUFFER(&buffer, "replay %d of %zu rows of %zu, %zu apart, of %s", replay, count,
+                      length, pitch, random_text(dtype, &random));
+        ASSERT_BUFFER(&positions, "the positions after replay %d", replay);
+        ASSERT_BUFFER(&seeds, "the seeds after replay %d", replay);
+        prng_bytes(prng, seeds.expected, seeds.bytes);
+        buffer_upload(&seeds);
+    }
+    ASSERT_OK(zeCommandListDestroy(list));
+    buffer_free(&buffer);
+    buffer_free(&positions);
+    buffer_free(&seeds);
+}
+
+static void each_row_is_a_flat_fill_of_its_own(void **state)
+{
+    prng_t prng = {80 + extra_seed};
+    FOR_EACH_DTYPE(dtype)
+    for (int i = 0; i < 5; i++)
+        check_rows(&prng, dtype, any_random(&prng, dtype), prng_range(&prng, 1, 6),
+                   prng_range(&prng, 1, i ? 90 : 1100));
+}
+
+static void long_rows_and_many_rows(void **state)
+{
+    prng_t prng = {81 + extra_seed};
+    check_rows(&prng, ZEFILL_F32, plain_random(ZEFILL_EXPONENTIAL, ZEFILL_F32), 3, 50257);
+    check_rows(&prng, ZEFILL_F32, plain_random(ZEFILL_UNIFORM_FLOOR, ZEFILL_F32), 2100, 1);
+}
+
+/* The multiples of the step that come nearer to 0 than any before them are the remainders of
+ * Euclid's algorithm. So few checks cover every count of replays. */
+static void the_replay_step_keeps_replays_apart(void **state)
+{
+    __uint128_t gap = (__uint128_t)1 << 64, next_gap = ZEFILL_REPLAY_STEP, apart = 0,
+                next_apart = 1;
+    while (next_gap) {
+        __uint128_t quotient = gap / next_gap, rest = gap % next_gap;
+        __uint128_t further = apart + quotient * next_apart;
+        gap = next_gap, next_gap = rest, apart = next_apart, next_apart = further;
+        assert_true(gap * apart >= (__uint128_t)1 << 60);
+    }
+    assert_true(next_apart == (__uint128_t)1 << 56);
+}
+
+static int compare_words(const void *a, const void *b)
+{
+    uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+    return (x > y) - (x < y);
+}
+
+/* Two ranks each fill their row of one tensor, and a tensor of another draw width. Advancing by a
+ * rank's own elements once gave rank 0 the values that rank 1 had had a replay earlier. */
+static void replays_of_shards_repeat_no_bits(void **state)
+{
+    enum { RANKS = 2, LENGTH = 16384, REPLAYS = 3, ROW_WORDS = LENGTH / 2, WORDS = 2 * ROW_WORDS };
+    static uint64_t seen[RANKS][REPLAYS][WORDS];
+    const zefill_layout_t row = TAGGED(ZEFILL_S32, "ab", 1, LENGTH);
+    uint64_t *ptr = gpu_alloc(sizeof **seen), *counter = gpu_alloc(sizeof *counter);
+    for (int64_t rank = 0; rank < RANKS; rank++) {
+        zefill_random_t shared = {ZEFILL_BITS, .seed = 42, .subsequence = 0, .counter = counter};
+        zefill_random_t own = {ZEFILL_BITS, .seed = 42, .subsequence = 1 + rank,
+                               .counter = counter};
+        gpu_copy(counter, &(uint64_t){0}, sizeof *counter);
+        ze_command_list_handle_t list = list_new();
+        ASSERT_OK(zefill_fill_random_shard(gpu.zefill, list, ptr, &row, (int64_t[]){RANKS, LENGTH},
+                                           (int64_t[]){rank, 0}, &shared, NO_EVENTS));
+        ASSERT_OK(zefill_fill_random(gpu.zefill, list, ptr + ROW_WORDS, ZEFILL_U8,
+                                     ROW_WORDS * sizeof *ptr, &own, NO_EVENTS));
+        list_barrier(list);
+        ASSERT_OK(zefill_advance_counter(gpu.zefill, list, counter, ZEFILL_REPLAY_STEP, NO_EVENTS));
+        ASSERT_OK(zeCommandListClose(list));
+        for (int replay = 0; replay < REPLAYS; replay++) {
+            list_execute(list);
+            gpu_copy(seen[rank][replay], ptr, sizeof **seen);
+        }
+        ASSERT_OK(zeCommandListDestroy(list));
+    }
+    gpu_free(ptr);
+    gpu_free(counter);
+    size_t count = sizeof seen / sizeof(uint64_t);
+    uint64_t *all = (uint64_t *)seen;
+    qsort(all, count, sizeof *all, compare_words);
+    for (size_t i = 1; i < count; i++)
+        assert_int_not_equal(all[i - 1], all[i]);
+}
+
+/* The header's two descriptors. On one subsequence, the mask would drop the largest tenth. */
+static void the_mask_in_the_header_is_unrelated_to_its_data(void **state)
+{
+    enum { COUNT = 1 << 16 };
+    zefill_random_t data = {ZEFILL_NORMAL, .seed = 42, .subsequence = 0, .stddev = 1};
+    zefill_random_t mask = {ZEFILL_BERNOULLI, .seed = 42, .subsequence = 1, .probability = 0.9};
+    float *values = (float *)device_values(ZEFILL_F32, COUNT, &data);
+    uint8_t *kept = device_values(ZEFILL_BOOL, COUNT, &mask);
+    double sum = 0, dropped = 0;
+    for (int i = 0; i < COUNT; i++) {
+        sum += kept[i] ? 0 : values[i];
+        dropped += !kept[i];
+    }
+    free(values);
+    free(kept);
+    assert_near(sum / dropped, 0, 1 / sqrt(dropped), "mean of the dropped values", "a mask");
+}
+
+int random_streams_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_row_is_a_flat_fill_of_its_own),
+        cmocka_unit_test(long_rows_and_many_rows),
+        cmocka_unit_test(the_replay_step_keeps_replays_apart),
+        cmocka_unit_test(replays_of_shards_repeat_no_bits),
+        cmocka_unit_test(the_mask_in_the_header_is_unrelated_to_its_data),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
