@@ -506,8 +506,8 @@ typedef struct {
 } zefill_init_t;
 
 /* Initialises `count` tensors that do not overlap, many to a launch. Entry i draws from the
- * subsequence `random->subsequence` + i, so entries can share a descriptor and still get unrelated
- * values. A second batch with the same seed starts `count` subsequences further on.
+ * subsequence `random->subsequence` + i. So give all entries the same `subsequence`, and they get
+ * unrelated values. A later fill with the same seed starts `count` subsequences further on.
  * One bad entry refuses the whole batch, and the message names it. */
 ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t list,
                               const zefill_init_t *entries, size_t count, ze_event_handle_t signal,

@@ -28,6 +28,8 @@
     GROUP(random_tensors, true)                                                                    \
     GROUP(random_lists, true)                                                                      \
     GROUP(random_statistics, true)                                                                 \
+    GROUP(random_moments, true)                                                                    \
+    GROUP(random_streams, true)                                                                    \
     GROUP(random_huge, false)                                                                      \
     GROUP(huge, false)                                                                             \
     GROUP(exit_open, false)
