@@ -25,19 +25,21 @@ __kernel void fill_pattern(__global uchar *ptr, struct fill_pattern_args args)
 
     uint item = item_index();
     struct parts parts = split((size_t)ptr, args.bytes);
-    uint phase = modulo(parts.head + modulo(item, args.size) * CHUNK, args.size);
+    uint phase =
+        modulo(parts.head_bytes + modulo(item, args.period_bytes) * CHUNK_BYTES, args.period_bytes);
     uint word[4];
     UNROLL
     for (uint i = 0; i < 4; i++)
         word[i] = (uint)(upsample(words[phase / 4 + i + 1], words[phase / 4 + i]) >> phase % 4 * 8);
-    store_body(ptr + parts.head, parts.body, item, item_count(),
+    store_body(ptr + parts.head_bytes, parts.body_bytes, item, item_count(),
                (uint4)(word[0], word[1], word[2], word[3]));
 
     uint tail_phase = (uint)args.tail_phase;
-    if (item < parts.head)
-        ptr[item] = pattern[modulo(item, args.size)];
-    if (item < parts.tail)
-        ptr[parts.head + parts.body + item] = pattern[modulo(tail_phase + item, args.size)];
+    if (item < parts.head_bytes)
+        ptr[item] = pattern[modulo(item, args.period_bytes)];
+    if (item < parts.tail_bytes)
+        ptr[parts.head_bytes + parts.body_bytes + item] =
+            pattern[modulo(tail_phase + item, args.period_bytes)];
 }
 
 #define BATCH_ROW 8
@@ -55,7 +57,7 @@ zero_batch(buffer_t p0, buffer_t p1, buffer_t p2, buffer_t p3, buffer_t p4, buff
            buffer_t p54, buffer_t p55, buffer_t p56, buffer_t p57, buffer_t p58, buffer_t p59,
            buffer_t p60, buffer_t p61, buffer_t p62, buffer_t p63, struct zero_batch_args args)
 {
-    const buffer_t pointers[BATCH] = {
+    const buffer_t pointers[BATCH_BUFFERS] = {
         p0,  p1,  p2,  p3,  p4,  p5,  p6,  p7,  p8,  p9,  p10, p11, p12, p13, p14, p15,
         p16, p17, p18, p19, p20, p21, p22, p23, p24, p25, p26, p27, p28, p29, p30, p31,
         p32, p33, p34, p35, p36, p37, p38, p39, p40, p41, p42, p43, p44, p45, p46, p47,
@@ -65,7 +67,7 @@ zero_batch(buffer_t p0, buffer_t p1, buffer_t p2, buffer_t p3, buffer_t p4, buff
     uint team = team_index(), first = 0, end = 0;
     /* The loops are unrolled, so that no array is indexed at run time. A team searches one row. */
     UNROLL
-    for (uint row = 0; row < BATCH; row += BATCH_ROW) {
+    for (uint row = 0; row < BATCH_BUFFERS; row += BATCH_ROW) {
         if (team < args.first_team[row] || team >= args.first_team[row + BATCH_ROW])
             continue;
         UNROLL

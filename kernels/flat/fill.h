@@ -4,11 +4,11 @@
 
 #include "../common/divide.h"
 
-/* A buffer is a head up to the first multiple of LINE, a body of whole lines, and a tail. The body
- * is stored in chunks of 16 bytes, so a sub-group of 16 covers one line and never splits a cache
- * line with another. The first team stores the head and the tail, a byte for each item. */
-#define CHUNK 16U
-#define LINE 256U
+/* A buffer is a head up to the first multiple of BLOCK_BYTES, a body of whole blocks, and a tail.
+ * The body is stored in chunks, so a sub-group of 16 covers one block and never shares a cache line
+ * with another. The first team stores the head and the tail, a byte for each item. */
+#define CHUNK_BYTES 16U
+#define BLOCK_BYTES 256U
 
 struct fill_chunks_args {
     uint64_t bytes;
@@ -22,30 +22,30 @@ _Static_assert(sizeof(struct fill_chunks_args) == 24, "the host and the device a
 struct fill_pattern_args {
     uint64_t bytes;
     uint64_t tail_phase; /* where in the pattern the tail starts */
-    struct divisor size;
+    struct divisor period_bytes;
     uint32_t words[PATTERN_WORDS]; /* the pattern, repeated for a chunk past its longest size */
 };
 _Static_assert(sizeof(struct fill_pattern_args) == 296, "the host and the device agree");
 
-#define BATCH 64
+#define BATCH_BUFFERS 64
 
 struct zero_batch_args {
-    uint64_t bytes[BATCH];
-    uint32_t first_team[BATCH + 2]; /* buffer i has the teams from [i] up to [i + 1] */
+    uint64_t bytes[BATCH_BUFFERS];
+    uint32_t first_team[BATCH_BUFFERS + 2]; /* buffer i has the teams from [i] up to [i + 1] */
 };
 _Static_assert(sizeof(struct zero_batch_args) == 776, "the host and the device agree");
 
 struct parts {
-    uint32_t head;
-    uint32_t tail;
-    uint64_t body;
+    uint32_t head_bytes;
+    uint32_t tail_bytes;
+    uint64_t body_bytes;
 };
 
 INLINE struct parts split(uint64_t address, uint64_t bytes)
 {
-    uint32_t to_line = -(uint32_t)address % LINE;
-    uint32_t head = bytes < to_line ? (uint32_t)bytes : to_line;
-    uint32_t tail = (uint32_t)(bytes - head) % LINE;
+    uint32_t to_block = -(uint32_t)address % BLOCK_BYTES;
+    uint32_t head = bytes < to_block ? (uint32_t)bytes : to_block;
+    uint32_t tail = (uint32_t)(bytes - head) % BLOCK_BYTES;
     return (struct parts){head, tail, bytes - head - tail};
 }
 

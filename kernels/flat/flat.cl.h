@@ -19,18 +19,19 @@ INLINE uint word_at(uint4 value, uint index)
 INLINE void store_body(__global uchar *body, ulong bytes, uint item, uint items, uint4 value)
 {
     __global uchar *end = body + bytes;
-    ulong step = (ulong)items * CHUNK;
+    ulong step = (ulong)items * CHUNK_BYTES;
 #ifdef BLOCK_WRITES
-    /* Component k of lane n lands in word 16k + n of the line. A sub-group holds consecutive
+    /* Component k of lane n lands in word 16k + n of the block. A sub-group holds consecutive
      * items, as groups have one dimension. */
     uint word = word_at(value, item);
     NO_UNROLL
-    for (__global uchar *p = body + (ulong)sub_group_broadcast(item, 0) * CHUNK; p < end; p += step)
+    for (__global uchar *p = body + (ulong)sub_group_broadcast(item, 0) * CHUNK_BYTES; p < end;
+         p += step)
         intel_sub_group_block_write4((__global uint *)p, (uint4)word);
 #else
     value = in_lanes(value, item);
     NO_UNROLL
-    for (__global uchar *p = body + (ulong)item * CHUNK; p < end; p += step)
+    for (__global uchar *p = body + (ulong)item * CHUNK_BYTES; p < end; p += step)
         *(__global uint4 *)p = value;
 #endif
 }
@@ -45,13 +46,13 @@ INLINE void store_byte(__global uchar *p, uint4 value)
 INLINE void fill_flat(__global uchar *ptr, ulong bytes, uint item, uint items, uint4 value)
 {
     struct parts parts = split((size_t)ptr, bytes);
-    store_body(ptr + parts.head, parts.body, item, items, value);
-    if (item >= LINE)
+    store_body(ptr + parts.head_bytes, parts.body_bytes, item, items, value);
+    if (item >= BLOCK_BYTES)
         return;
-    if (item < parts.head)
+    if (item < parts.head_bytes)
         store_byte(ptr + item, value);
-    if (item < parts.tail)
-        store_byte(ptr + parts.head + parts.body + item, value);
+    if (item < parts.tail_bytes)
+        store_byte(ptr + parts.head_bytes + parts.body_bytes + item, value);
 }
 
 #endif

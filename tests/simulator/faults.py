@@ -18,7 +18,11 @@ class Fault:
 
 FAULTS = [
     Fault(
-        "a tail off by one", "flat/flat.cl.h", "item < parts.tail", "item <= parts.tail", ("flat",)
+        "a tail off by one",
+        "flat/flat.cl.h",
+        "item < parts.tail_bytes",
+        "item <= parts.tail_bytes",
+        ("flat",),
     ),
     Fault("a pattern's tail out of phase", "flat/fill.cl", "tail_phase + item", "item", ("flat",)),
     Fault(
@@ -32,9 +36,9 @@ FAULTS = [
     Fault(
         "a dropped address carry",
         "flat/flat.cl.h",
-        "store_byte(ptr + parts.head + parts.body + item, value)",
+        "store_byte(ptr + parts.head_bytes + parts.body_bytes + item, value)",
         "store_byte((__global uchar *)upsample((uint)((ulong)ptr >> 32),"
-        " (uint)((ulong)ptr + parts.head + parts.body + item)), value)",
+        " (uint)((ulong)ptr + parts.head_bytes + parts.body_bytes + item)), value)",
         ("flat",),
         devices=(SIMULATOR,),
     ),

@@ -76,7 +76,7 @@ TEST(a_patterns_grid_keeps_each_item_in_phase)
         for (size_t period = 1; period <= sizeof pattern; period++) {
             for (size_t i = 0; i < COUNT_OF(sizes); i++) {
                 assert_ok(zefill_fill(TARGET(MEMORY + 3), sizes[i], pattern, period, NO_EVENTS));
-                uint64_t step = items_of(rig_take_launch(&rig)) * CHUNK;
+                uint64_t step = items_of(rig_take_launch(&rig)) * CHUNK_BYTES;
                 assert_true(step % period == 0 || step >= sizes[i]);
             }
         }
@@ -87,20 +87,21 @@ TEST(a_batch_gives_each_buffer_teams_of_its_own)
 {
     for (int device = 0; open_device(device); device++) {
         for (size_t different = 1; different <= COUNT_OF(sizes); different++) {
-            zefill_buffer_t buffers[BATCH];
-            for (size_t i = 0; i < BATCH; i++)
+            zefill_buffer_t buffers[BATCH_BUFFERS];
+            for (size_t i = 0; i < BATCH_BUFFERS; i++)
                 buffers[i] = (zefill_buffer_t){address(MEMORY + i),
                                                sizes[COUNT_OF(sizes) - 1 - i % different]};
-            assert_ok(zefill_zero_out_batch(rig.zefill, &rig.list, buffers, BATCH, NO_EVENTS));
+            assert_ok(
+                zefill_zero_out_batch(rig.zefill, &rig.list, buffers, BATCH_BUFFERS, NO_EVENTS));
             const command_t *launch = rig_take_launch(&rig);
             const struct zero_batch_args *args = (const void *)launch->args;
-            for (size_t i = 0; i < BATCH; i++) {
+            for (size_t i = 0; i < BATCH_BUFFERS; i++) {
                 assert_ptr_equal(launch->pointers[i], buffers[i].ptr);
                 assert_int_equal(args->bytes[i], buffers[i].bytes);
                 assert_true(args->first_team[i] < args->first_team[i + 1]);
             }
             assert_int_equal(args->first_team[0], 0);
-            assert_int_equal(args->first_team[BATCH] * TEAM, items_of(launch));
+            assert_int_equal(args->first_team[BATCH_BUFFERS] * TEAM, items_of(launch));
         }
     }
 }
