@@ -133,8 +133,8 @@ static void default_floats_are_centred(void **state)
         zefill_dtype_t dtype;
         double variance, deviation;
     } cases[] = {{ZEFILL_F4_E2M1, 0.1875, 0.11},
-                 {ZEFILL_F8_E5M2, 0.3205, 0.3},
-                 {ZEFILL_F8_E4M3, 0.3298, 0.3},
+                 {ZEFILL_F8_E5M2, 0.3202, 0.3},
+                 {ZEFILL_F8_E4M3, 0.3299, 0.3},
                  {ZEFILL_BF16, 0.3333, 0.3}};
     for (size_t c = 0; c < COUNT_OF(cases); c++) {
         zefill_dtype_t dtype = cases[c].dtype;
