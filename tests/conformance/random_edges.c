@@ -14,29 +14,48 @@ static const struct {
     uint64_t offset;
 } runs[] = {
     {.start = 0, .end = 31, .offset = 0},
+    {.start = 0, .end = 1023, .offset = 0},
     {.start = 1, .end = 1023, .offset = 1},
     {.start = 1, .end = 1023, .offset = 0},
     {.start = 0, .end = 319, .offset = UINT64_MAX - 127},
 };
 
-static void check_runs(zefill_dtype_t dtype, zefill_random_t random)
+/* Fills each run by a call of its own, or else all by one batch, whose kernel has its own stores.
+ */
+static void check_runs_by(zefill_dtype_t dtype, zefill_random_t random, bool is_batch)
 {
     int bits = reference_bits(dtype);
     buffer_t buffer = buffer_new(COUNT_OF(runs) * PITCH_BYTES, 0, dtype);
+    zefill_layout_t layouts[COUNT_OF(runs)];
+    zefill_random_t randoms[COUNT_OF(runs)];
+    zefill_init_t entries[COUNT_OF(runs)];
     ze_command_list_handle_t list = list_new();
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         size_t start_bytes = bytes_of(dtype, runs[i].start), at = i * PITCH_BYTES + start_bytes;
         size_t count = runs[i].end - start_bytes * 8 / (size_t)bits;
         random.offset = runs[i].offset;
-        ASSERT_OK(zefill_fill_random(gpu.zefill, list, buffer.ptr + at, dtype, count, &random,
-                                     NO_EVENTS));
+        layouts[i] = TAGGED(dtype, "a", (int64_t)count);
+        randoms[i] = random;
+        randoms[i].subsequence -= i;
+        entries[i] = (zefill_init_t){buffer.ptr + at, &layouts[i], &randoms[i]};
+        if (!is_batch)
+            ASSERT_OK(zefill_fill_random(gpu.zefill, list, buffer.ptr + at, dtype, count, &random,
+                                         NO_EVENTS));
         for (size_t j = 0; j < count; j++)
             element_write(buffer.expected + at, bits, (int64_t)j,
                           random_reference(dtype, &random, j));
     }
+    if (is_batch)
+        ASSERT_OK(zefill_init_batch(gpu.zefill, list, entries, COUNT_OF(runs), NO_EVENTS));
     list_run(list);
-    ASSERT_BUFFER(&buffer, "%s", random_text(dtype, &random));
+    ASSERT_BUFFER(&buffer, "%s%s", is_batch ? "a batch of " : "", random_text(dtype, &random));
     buffer_free(&buffer);
+}
+
+static void check_runs(zefill_dtype_t dtype, zefill_random_t random)
+{
+    check_runs_by(dtype, random, false);
+    check_runs_by(dtype, random, true);
 }
 
 static void every_pairing_stores_both_ends(void **state)
@@ -59,6 +78,9 @@ static void other_parameters_store_both_ends(void **state)
     {
         for (int i = 0; i < 6; i++)
             check_runs(dtype, any_random(&prng, dtype));
+        /* Neither bound is a value, and they are not opposites. */
+        if (is_narrow_float(dtype))
+            check_runs(dtype, (zefill_random_t){ZEFILL_UNIFORM, .low = 0.3, .high = 3.3});
     }
 }
 
