@@ -33,14 +33,17 @@ class Libraries(unittest.TestCase):
     def test_soname(self):
         self.assertEqual(dynamic_entries(self.library("SHARED"), "SONAME"), {"libzefill.so.1"})
 
-    def test_it_needs_only_libc_and_the_loader(self):
+    def test_it_needs_only_libc_the_loader_and_zstd(self):
         needed = dynamic_entries(self.library("SHARED"), "NEEDED")
         # glibc comes in several files, and a sanitizer brings its own.
         others = {name for name in needed if not re.match(r"ld-linux|libpthread|lib\w+san\.", name)}
-        self.assertEqual(others, {"libc.so.6", "libze_loader.so.1"})
+        self.assertEqual(others, {"libc.so.6", "libze_loader.so.1", "libzstd.so.1"})
 
-    def test_it_is_under_10_mb(self):
-        self.assertLess(self.library("SHARED").stat().st_size, 10_000_000)
+    def test_it_is_under_4_mb(self):
+        library = self.library("SHARED")
+        if any(re.match(r"lib\w+san\.", name) for name in dynamic_entries(library, "NEEDED")):
+            self.skipTest("a sanitizer inflates the library")
+        self.assertLess(library.stat().st_size, 4_000_000)
 
     def test_static_names_cannot_clash(self):
         names = symbols(self.library("STATIC"))

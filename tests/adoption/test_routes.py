@@ -110,10 +110,9 @@ class Tarball(InstalledTree, Route):
     def test_there_was_no_ocloc(self):
         self.assertIn("Program ocloc found: NO", self.summary)
 
-    def test_the_library_embeds_every_native_binary_in_under_4_mb(self):
+    def test_the_library_embeds_every_native_binary(self):
         (library,) = self.prefix.rglob("libzefill.so.1")
         contents = library.read_bytes()
-        self.assertLess(len(contents), 4_000_000)
         stores = list(ROOT.glob("spirv/*.zst"))
         self.assertTrue(stores)
         for path in stores:
