@@ -45,6 +45,11 @@ conformance = executable('zefill-conformance',
 
 executable('zefill-random-feed', 'random_feed.c', dependencies: zefill_dep)
 
+# tests/windows has the runs for Windows.
+if is_windows
+  subdir_done()
+endif
+
 if get_option('b_sanitize') == 'none'
   test('Intel GPU', conformance, args: '--hardware', suite: 'hardware', timeout: 900)
   test('Intel GPU, huge', conformance, args: ['--hardware', 'huge', 'random_huge'],
