@@ -28,11 +28,14 @@
     F(uniform_f8, METHOD_UNIFORM16, 8, ENCODING_SHIFTED, CLAMP_SIZE, X)                            \
     F(uniform16, METHOD_UNIFORM16, ANY, ENCODING_SHIFTED, ANY, X)                                  \
     F(normal_f64, METHOD_NORMAL64, 64, ENCODING_F64, ANY, X)                                       \
+    F(truncated32, METHOD_TRUNCATED32, ANY, ANY, CLAMP_BOTH, X)                                    \
     F(exponential_f32, METHOD_EXPONENTIAL32, 32, ENCODING_F32, CLAMP_NONE, X)                      \
     F(exponential_bf16, METHOD_EXPONENTIAL32, 16, ENCODING_TOP, CLAMP_NONE, X)                     \
     F(exponential_f16, METHOD_EXPONENTIAL32, 16, ENCODING_SHIFTED, CLAMP_POSITIVE, X)
 
 #define LAST_FORMS(F, X)                                                                           \
+    F(integers_f16, METHOD_INTEGERS32, 16, ENCODING_SHIFTED, ANY, X)                               \
+    F(integers_f8, METHOD_INTEGERS32, 8, ENCODING_SHIFTED, ANY, X)                                 \
     F(integers32, METHOD_INTEGERS32, ANY, ANY, ANY, X)                                             \
     F(integers64, METHOD_INTEGERS64, 32, ANY, ANY, X)                                              \
     F(integers128, METHOD_INTEGERS128, 64, ANY, ANY, X)                                            \

@@ -36,7 +36,7 @@ INLINE uint widest_of(uint method)
 {
     if (method == METHOD_UNIFORM16 || method == METHOD_INTEGERS32)
         return 16;
-    return method == METHOD_BERNOULLI32 ? 32 : 64;
+    return method == METHOD_BERNOULLI32 || method == METHOD_TRUNCATED32 ? 32 : 64;
 }
 
 INLINE void store_unit(__global uchar *p, struct words v, const struct source *source)
