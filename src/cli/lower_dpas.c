@@ -1,6 +1,7 @@
 /* The arguments and the files of `zefill lower-dpas`. */
 #include "cli.h"
 #include "dpas/lower.h"
+#include "platform.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -67,18 +68,19 @@ static bool write_file(const char *path, const words_t *words)
     if (exists && !S_ISREG(status.st_mode))
         return write_and_close(fopen(path, "wb"), words) || report(path, strerror(errno));
 
-    char resolved[PATH_MAX], temporary[PATH_MAX + 32];
-    const char *target = realpath(path, resolved) ? resolved : path;
+    char *resolved = platform_real_path(path), temporary[PATH_MAX + 32];
+    const char *target = resolved ? resolved : path;
     snprintf(temporary, sizeof(temporary), "%s.%ld.tmp", target, (long)getpid());
-    FILE *file = fopen(temporary, "wbx");
+    FILE *file = platform_create_file(temporary);
     bool created = file != NULL;
     bool has_mode = !created || !exists || chmod(temporary, status.st_mode & ~S_IFMT) == 0;
-    if (write_and_close(file, words) && has_mode && rename(temporary, target) == 0)
-        return true;
-    report(path, strerror(errno));
-    if (created)
+    bool done =
+        (write_and_close(file, words) && has_mode && platform_replace_file(temporary, target)) ||
+        report(path, strerror(errno));
+    if (created && !done)
         remove(temporary);
-    return false;
+    free(resolved);
+    return done;
 }
 
 static bool lower_file(const char *input, const char *output, bool validate)

@@ -2,13 +2,19 @@
 
 #include <errno.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #ifdef _WIN32
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <windows.h>
+
+char *platform_real_path(const char *path)
+{
+    return access(path, F_OK) == 0 ? _fullpath(NULL, path, 0) : NULL;
+}
 
 char *platform_find_file(const char *relative_path)
 {
@@ -17,7 +23,19 @@ char *platform_find_file(const char *relative_path)
         return NULL;
     /* Windows resolves ".." in the text, so it may follow the name of a file. */
     snprintf(path, sizeof path, "%s/../%s", program, relative_path);
-    return access(path, F_OK) == 0 ? _fullpath(NULL, path, 0) : NULL;
+    return platform_real_path(path);
+}
+
+FILE *platform_create_file(const char *path)
+{
+    int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_BINARY, S_IREAD | S_IWRITE);
+    return file < 0 ? NULL : fdopen(file, "wb");
+}
+
+bool platform_replace_file(const char *from, const char *to)
+{
+    errno = EACCES;
+    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);
 }
 
 void platform_set_variable(const char *name, const char *value)
@@ -45,6 +63,11 @@ void platform_restart(char **arguments)
     exit((int)exit_code);
 }
 #else
+char *platform_real_path(const char *path)
+{
+    return realpath(path, NULL);
+}
+
 char *platform_find_file(const char *relative_path)
 {
     char program[PATH_MAX], path[2 * PATH_MAX];
@@ -52,7 +75,17 @@ char *platform_find_file(const char *relative_path)
         return NULL;
     *strrchr(program, '/') = '\0';
     snprintf(path, sizeof path, "%s/%s", program, relative_path);
-    return realpath(path, NULL);
+    return platform_real_path(path);
+}
+
+FILE *platform_create_file(const char *path)
+{
+    return fopen(path, "wbx");
+}
+
+bool platform_replace_file(const char *from, const char *to)
+{
+    return rename(from, to) == 0;
 }
 
 void platform_set_variable(const char *name, const char *value)

@@ -2,9 +2,20 @@
 #ifndef ZEFILL_CLI_PLATFORM_H
 #define ZEFILL_CLI_PLATFORM_H
 
-/* The absolute path of a file that is given relative to this program's folder, to be freed. NULL if
- * there is no such file. */
+#include <stdbool.h>
+#include <stdio.h>
+
+/* The absolute path of a file, to be freed, or NULL if there is none. Linux follows links. */
+char *platform_real_path(const char *path);
+
+/* The same for a path that is relative to this program's folder. */
 char *platform_find_file(const char *relative_path);
+
+/* Opens a new binary file for writing. It fails if the file exists. */
+FILE *platform_create_file(const char *path);
+
+/* Renames a file in one step, even onto one that exists. It sets errno on failure. */
+bool platform_replace_file(const char *from, const char *to);
 
 void platform_set_variable(const char *name, const char *value);
 

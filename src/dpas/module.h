@@ -31,7 +31,8 @@ bool module_open(module_t *module, const void *words, size_t bytes);
 void module_close(module_t *module);
 
 /* Sets `module->error`, and returns false. */
-__attribute__((format(printf, 2, 3))) bool module_fail(module_t *module, const char *format, ...);
+__attribute__((format(__printf__, 2, 3))) bool module_fail(module_t *module, const char *format,
+                                                           ...);
 
 /* The accessors are safe on damaged modules: what is missing reads as OpNop, 0 or "". Operands are
  * numbered by word, so the first is 1. */

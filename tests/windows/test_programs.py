@@ -78,6 +78,15 @@ class Programs(unittest.TestCase):
         )
         self.assertEqual({row["status"] for row in report["rows"]}, {"ok"})
 
+    def test_lower_dpas_replaces_its_input_with_a_valid_module(self):
+        module = self.work / "matmul.spv"
+        source = ROOT / "tests/dpas/ocloc-26.27/optimised.spvasm"
+        run("spirv-as", "--target-env", "spv1.4", source, "-o", module)
+        self.assertIn(b"matrix_mad", module.read_bytes())
+        self.zefill("lower-dpas", module.name, "-o", module.name, cwd=self.work)
+        self.assertNotIn(b"matrix_mad", module.read_bytes())
+        run("spirv-val", module)
+
     def test_the_dll_of_clang_cl_gives_the_pinned_values(self):
         """It takes the place of MinGW's DLL, beside a copy of the conformance suite."""
         folder = self.work / "clang-cl"
