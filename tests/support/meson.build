@@ -5,7 +5,7 @@ support_headers_dep = level_zero_dep.partial_dependency(compile_args: true, incl
 support_system_dep = not is_windows ? declare_dependency() : declare_dependency(
   link_with: static_library('support-windows', 'windows/interpose.c', 'windows/runtime.c'),
   # libgcc allocates thread-local variables. As a DLL, it is not counted with the library's memory.
-  link_args: ['-shared-libgcc', '-Wl,--wrap=fmaf,--wrap=nextafterl', '-lshlwapi'],
+  link_args: ['-shared-libgcc', '-Wl,--wrap=fesetenv,--wrap=fmaf,--wrap=nextafterl', '-lshlwapi'],
   include_directories: 'windows',
 )
 

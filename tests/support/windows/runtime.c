@@ -2,10 +2,12 @@
 #ifdef _WIN32
 #include "fnmatch.h"
 
+#include <fenv.h>
 #include <math.h>
 #include <shlwapi.h>
 
-float __wrap_fmaf(float a, float b, float c);
+__typeof__(fmaf) __wrap_fmaf;
+__typeof__(fesetenv) __wrap_fesetenv;
 __typeof__(nextafterl) __real_nextafterl, __wrap_nextafterl;
 
 int fnmatch(const char *pattern, const char *name, int flags)
@@ -18,6 +20,14 @@ int fnmatch(const char *pattern, const char *name, int flags)
 __attribute__((target("fma"))) float __wrap_fmaf(float a, float b, float c)
 {
     return __builtin_fmaf(a, b, c);
+}
+
+/* MinGW's does not restore the SSE unit's state, which its fegetenv() saves in two spare words. */
+int __wrap_fesetenv(const fenv_t *saved)
+{
+    unsigned sse_state = (unsigned)saved->__unused0 << 16 | saved->__unused1;
+    __asm__ volatile("fldenv %0; ldmxcsr %1" : : "m"(*saved), "m"(sse_state));
+    return 0;
 }
 
 /* MinGW's steps the wrong way from -0. */
