@@ -205,11 +205,11 @@ typedef struct {
     uint32_t preload;       /* ZEFILL_OP_* to load in zefill_open(), not on first use */
     uint32_t never_compile; /* not 0: fail rather than compile SPIR-V at run time */
     zefill_stores_t stores;
-    /* A blob from zefill_export_cache(), read during zefill_open() alone. One that is damaged, or
+    /* A blob from zefill_export_cache(), read only during zefill_open(). One that is damaged, or
      * from another device, driver or build, is never run: the open succeeds without it. */
     const void *cache;
     size_t cache_bytes;
-    ze_driver_handle_t driver;  /* the device's driver; needed with `cache` alone */
+    ze_driver_handle_t driver;  /* the device's driver; needed only with `cache` */
     zefill_launcher_t launcher; /* NULL: calls append to their list */
     uint64_t reserved[7];       /* must be 0 */
 } zefill_options_t;
@@ -385,7 +385,7 @@ ze_result_t zefill_count_dirty_padding(zefill_handle_t zefill, ze_command_list_h
 
 /* ---- Random data ----
  *
- * A value depends on the type, the descriptor and the element's index alone: not on the device,
+ * A value depends only on the type, the descriptor and the element's index: not on the device,
  * the address, the layout or how a fill is split. It stays the same in every later release.
  * docs/random.md defines each one. A pairing of distribution and type that makes no sense is
  * refused, as is a parameter outside the type's range.
