@@ -2,7 +2,6 @@
 #include "gpus.h"
 
 #include <string.h>
-#include <unistd.h>
 
 enum { INTEL = 0x8086, HAS_DP4A = 1, HAS_DPAS = 2 };
 
@@ -119,7 +118,7 @@ void gpu_describe(const struct gpu *gpu, uint32_t cores, struct device_descripti
     uint32_t simd_width = generation->dialect.register_bytes / 4;
     out->ip_version = ip_version(gpu->version);
     out->dot_product_flags = HAS_DP4A | (gpu->has_dpas ? HAS_DPAS : 0);
-    out->memory.totalSize = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    out->memory.totalSize = 16ULL << 30; /* The host gives only the pages that are touched. */
     out->core = (ze_device_properties_t){
         .type = ZE_DEVICE_TYPE_GPU,
         .vendorId = INTEL,
