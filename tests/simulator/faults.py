@@ -108,6 +108,6 @@ FAULTS = [
         "random/run.cl.h",
         "seeds[row]",
         "seeds[0]",
-        ("random_rows",),
+        ("random_streams",),
     ),
 ]
