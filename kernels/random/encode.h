@@ -50,12 +50,15 @@ INLINE struct words encode32_down(const struct source *s, struct numbers n)
 /* The f64 code of `steps` of the grid, rounded down or to the nearest. */
 INLINE uint64_t encode64(const struct encoding *e, uint64_t steps, bool nearest)
 {
-    uint64_t sign = steps & (uint64_t)1 << 63, magnitude = sign ? -steps : steps;
+    uint64_t negative = -(steps >> 63);
     /* The first digit moves to bit 62, or for a subnormal as far as it may. Ten bits then go. */
-    uint32_t most = (uint32_t)(1084 + e->log_grid), shift = (uint32_t)leading_zeros(magnitude) - 1;
+    uint32_t most = (uint32_t)(1084 + e->log_grid);
+    uint32_t shift = (uint32_t)leading_zeros(steps ^ negative) - 1;
     shift = shift < most ? shift : most;
-    uint64_t digits = ((magnitude << shift % 64) + (nearest ? 0x200 : sign ? 0x3ff : 0)) >> 10;
-    uint32_t top = high_half(sign) + (steps ? (most - shift) << 20 : 0);
+    /* For a negative number this is 1 less than the magnitude, and taking `negative` off adds 1. */
+    uint64_t size = steps << shift ^ negative;
+    uint64_t digits = nearest ? (size - negative + 0x200) >> 10 : (size >> 10) - negative;
+    uint32_t top = (high_half(steps) & SIGN_BIT) + (steps ? (most - shift) << 20 : 0);
     return join(0, top) + digits;
 }
 

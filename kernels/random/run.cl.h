@@ -15,7 +15,7 @@ struct part {
 INLINE struct part find_part(__global uchar *ptr, const struct random_run *run,
                              const struct source *source, uint team)
 {
-    uint log_nibbles = 29 - clz(source->bits), lead_bytes = (uint)(size_t)ptr % RUN_ALIGNMENT;
+    uint log_nibbles = 31 - clz(source->bits) - 2, lead_bytes = (uint)(size_t)ptr % RUN_ALIGNMENT;
     uint lead = (lead_bytes * 2 + run->first_nibble) >> log_nibbles;
     uint length = run->steps * TEAM << source->log_unit;
     ulong skipped = (ulong)team * length;
@@ -101,6 +101,7 @@ INLINE void fill_units(const struct part *part, const struct source *source, uin
             continue;
         struct words codes =
             unit_values(source, cursor_at(part->index + from, source->log_unit, to - from));
+        /* The second test lets the compiler drop the loop below. */
         if (to - from == unit || unit == 1) {
             store_unit(part->base + from * nibbles / 2, codes, source);
             continue;
