@@ -29,6 +29,7 @@ static void append_table_on(call_t call, const zefill_layout_t *layout, ze_resul
         {.distribution = ZEFILL_INTEGERS, .max = 5},
         {.distribution = ZEFILL_BERNOULLI, .probability = 0.25},
         {.distribution = ZEFILL_UNIFORM, .high = 2},
+        {.distribution = ZEFILL_UNIFORM, .low = 0.3, .high = 2.7},
         {.distribution = ZEFILL_UNIFORM_FLOOR, .high = 2},
         {.distribution = ZEFILL_NORMAL, .stddev = 1},
         {.distribution = ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .low = -2, .high = 2},
@@ -59,8 +60,8 @@ void append_every_operation(zefill_handle_t zefill, ze_command_list_handle_t lis
         {{3, 3, 3, 3}, "abcD5d"},
         {{3, 3, 3, 3}, "ABCD2a2b2c2d2a2b2c2d2a2b2c2d"},
     };
-    static const zefill_dtype_t dtypes[] = {ZEFILL_F64, ZEFILL_F32, ZEFILL_F16, ZEFILL_BF16,
-                                            ZEFILL_S32, ZEFILL_S8,  ZEFILL_U4};
+    static const zefill_dtype_t dtypes[] = {ZEFILL_F64,     ZEFILL_F32, ZEFILL_F16, ZEFILL_BF16,
+                                            ZEFILL_F8_E5M2, ZEFILL_S32, ZEFILL_S8,  ZEFILL_U4};
     /* A seeded layout may reach below its pointer. */
     call_t call = {.zefill = zefill,
                    .list = list,
