@@ -109,14 +109,6 @@ static void resolve_accumulator(struct instruction *out, const struct dialect *d
     bool is_enabled = strstr(out->text, "AccWrEn");
     if (out->opcode == OP_MACH && !is_enabled && !dialect->has_macl)
         out->opcode = OP_MACL;
-    if (out->opcode == OP_MAC) {
-        out->opcode = OP_MAD;
-        out->source_count = 3;
-        out->sources[2] = out->sources[0];
-        out->sources[0] = out->destination;
-        out->sources[0].offset =
-            (int16_t)(accumulator + out->destination.offset % (int)dialect->register_bytes);
-    }
     bool starts_product = out->opcode == OP_MUL && out->destination.offset == accumulator &&
                           (out->destination.stride == 1 || out->lanes == 1) &&
                           (out->destination.type == D || out->destination.type == UD);

@@ -31,17 +31,13 @@ struct registers {
     X(MOV, "mov", 1)      X(SEL, "sel", 2)      X(CSEL, "csel", 3)    X(CMP, "cmp", 2)             \
     X(NOT, "not", 1)      X(AND, "and", 2)      X(OR, "or", 2)        X(XOR, "xor", 2)             \
     X(SHL, "shl", 2)      X(SHR, "shr", 2)      X(ASR, "asr", 2)      X(BFN, "bfn", 3)             \
-    X(ROL, "rol", 2)      X(ROR, "ror", 2)      X(BFREV, "bfrev", 1)  X(CBIT, "cbit", 1)           \
-    X(BFE, "bfe", 3)      X(BFI1, "bfi1", 2)    X(BFI2, "bfi2", 3)                                 \
-    X(LZD, "lzd", 1)      X(FBH, "fbh", 1)      X(FBL, "fbl", 1)                                   \
+    X(ROL, "rol", 2)      X(CBIT, "cbit", 1)    X(LZD, "lzd", 1)      X(FBL, "fbl", 1)             \
     X(ADD, "add", 2)      X(ADD3, "add3", 3)    X(ADDC, "addc", 2)    X(SUBB, "subb", 2)           \
     X(MUL, "mul", 2)      X(MACH, "mach", 2)    X(MACL, "macl", 2)    X(MULLH, "mullh", 2)         \
-    X(MAD, "mad", 3)      X(MAC, "mac", 2)      X(DP4A, "dp4a", 3)    X(DPAS, "dpas", 3)           \
+    X(MAD, "mad", 3)      X(DPAS, "dpas", 3)    X(INV, "math.inv", 1) X(IQOT, "math.iqot", 2)      \
     X(RNDD, "rndd", 1)    X(RNDU, "rndu", 1)    X(RNDE, "rnde", 1)    X(RNDZ, "rndz", 1)           \
-    X(FRC, "frc", 1)      X(AVG, "avg", 2)      X(IQOT, "math.iqot", 2) X(IREM, "math.irem", 2)    \
-    X(INV, "math.inv", 1) X(SQT, "math.sqt", 1) X(RSQT, "math.rsqt", 1)                            \
     /* Control flow, from BREAK to WHILE. */                                                       \
-    X(BREAK, "break", 0)  X(CONT, "cont", 0)    X(GOTO, "goto", 0)    X(JOIN, "join", 0)           \
+    X(BREAK, "break", 0)  X(GOTO, "goto", 0)    X(JOIN, "join", 0)                                 \
     X(IF, "if", 0)        X(ELSE, "else", 0)    X(ENDIF, "endif", 0)  X(JMPI, "jmpi", 0)           \
     X(WHILE, "while", 0)                                                                           \
     X(SEND, "send", 0)    X(SENDG, "sendg", 0)  X(BARRIER, "sync.bar", 0)                          \

@@ -56,23 +56,6 @@ static uint64_t apply_table(uint8_t table, uint64_t a, uint64_t b, uint64_t c)
     return result;
 }
 
-static uint64_t reverse_bits(uint64_t value)
-{
-    uint64_t result = 0;
-    for (int bit = 0; bit < 32; bit++)
-        result |= (value >> bit & 1) << (31 - bit);
-    return result;
-}
-
-static uint64_t extract_bits(const struct instruction *in, uint64_t width, uint64_t offset,
-                             uint64_t value)
-{
-    uint64_t top = 1ULL << width >> 1;
-    if (!is_signed(in->destination.type))
-        return (uint32_t)value >> offset & ((1ULL << width) - 1);
-    return (((uint64_t)((int64_t)(int32_t)value >> offset) & ((1ULL << width) - 1)) ^ top) - top;
-}
-
 static uint64_t dot_bytes(uint64_t a, enum type a_type, uint64_t b, enum type b_type)
 {
     int64_t sum = 0;
@@ -80,11 +63,6 @@ static uint64_t dot_bytes(uint64_t a, enum type a_type, uint64_t b, enum type b_
         sum += (int64_t)(is_signed(a_type) ? (int8_t)a : (uint8_t)a) *
                (is_signed(b_type) ? (int8_t)b : (uint8_t)b);
     return (uint64_t)sum;
-}
-
-static uint64_t leading_zeros(uint32_t value, uint64_t if_zero)
-{
-    return value ? (uint64_t)__builtin_clz(value) : if_zero;
 }
 
 /* A mul has left a * (b's low word) in the accumulator. */
@@ -129,9 +107,6 @@ INLINE struct result compute(struct thread *thread, const struct instruction *in
     case OP_ADD3:
         result.value = a + b + c;
         break;
-    case OP_AVG:
-        result.value = (uint64_t)((int64_t)(a + b + 1) >> 1);
-        break;
     case OP_ADDC:
         result.value = (uint64_t)(uint32_t)a + (uint32_t)b;
         result.accumulator = result.value >> 32;
@@ -153,14 +128,8 @@ INLINE struct result compute(struct thread *thread, const struct instruction *in
         result.accumulator = finish_product(thread, lane, a, b);
         result.value = result.accumulator >> 32;
         break;
-    case OP_DP4A:
-        result.value = a + dot_bytes(b, sources[1].type, c, sources[2].type);
-        break;
     case OP_IQOT:
         result.value = b ? (uint64_t)((int64_t)a / (int64_t)b) : ~0ULL;
-        break;
-    case OP_IREM:
-        result.value = b ? (uint64_t)((int64_t)a % (int64_t)b) : ~0ULL;
         break;
     case OP_SHL:
         result.value = a << shift;
@@ -173,9 +142,6 @@ INLINE struct result compute(struct thread *thread, const struct instruction *in
         break;
     case OP_ROL:
         result.value = rotate_left(a, b, &sources[0]);
-        break;
-    case OP_ROR:
-        result.value = rotate_left(a, 0 - b, &sources[0]);
         break;
     case OP_CMP:
         result.value = compare(in, a, b) ? ~0ULL : 0;
@@ -191,25 +157,10 @@ INLINE struct result compute(struct thread *thread, const struct instruction *in
         result.value = (uint64_t)__builtin_popcountll(a & sources[0].keep & UINT32_MAX);
         break;
     case OP_LZD:
-        result.value = leading_zeros((uint32_t)a, 32);
-        break;
-    case OP_FBH:
-        result.value = leading_zeros((uint32_t)((int64_t)a < 0 ? ~a : a), ~0ULL);
+        result.value = (uint32_t)a ? (uint64_t)__builtin_clz((uint32_t)a) : 32;
         break;
     case OP_FBL:
         result.value = (uint32_t)a ? (uint64_t)__builtin_ctz((uint32_t)a) : ~0ULL;
-        break;
-    case OP_BFREV:
-        result.value = reverse_bits(a);
-        break;
-    case OP_BFE:
-        result.value = extract_bits(in, a & 31, b & 31, c);
-        break;
-    case OP_BFI1:
-        result.value = ((1ULL << (a & 31)) - 1) << (b & 31);
-        break;
-    case OP_BFI2:
-        result.value = (b * (a & (0 - a)) & a) | (c & ~a);
         break;
     default:
         thread_stop(thread, in, "the simulator lacks this instruction for integers");

@@ -143,14 +143,8 @@ static double compute(struct thread *thread, const struct instruction *in, uint3
         return trunc(a);
     case OP_RNDE:
         return isinf(a) ? a : copysign(a - remainder(a, 1), a);
-    case OP_FRC:
-        return a - floor(a);
     case OP_INV:
         return 1 / a;
-    case OP_SQT:
-        return sqrt(a);
-    case OP_RSQT:
-        return 1 / sqrt(a);
     default:
         thread_stop(thread, in, "the simulator lacks this instruction for floats");
     }

@@ -121,9 +121,6 @@ static struct instruction *branch(struct thread *thread, struct instruction *in)
     case OP_BREAK: /* It names the loop's while. */
         park(thread, taken, in->jumps[1] + 1);
         break;
-    case OP_CONT:
-        park(thread, taken, in->jumps[1]);
-        break;
     default:
         break;
     }
