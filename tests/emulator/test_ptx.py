@@ -78,6 +78,11 @@ class Translation(unittest.TestCase):
         self.assertIn("mul.hi.u64", ptx)
         self.assertIn(".ptr .shared .align 16", ptx)
 
+    def test_a_signed_shift_that_llvm_gets_wrong_is_refused(self):
+        done = self.translate("kernel void k(global long *p) { *p = *p >> 60 & 1023; }")
+        self.assertEqual(done.returncode, 1)
+        self.assertIn("lost the sign", done.stderr)
+
     def test_sub_groups_are_refused_by_name(self):
         done = self.translate("kernel void k(global uint *p) { *p = get_sub_group_local_id(); }")
         self.assertEqual(done.returncode, 1)
