@@ -14,7 +14,8 @@
     X(random_rest, "random/random_rest.cl",                                                        \
       .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)                                    \
     X(random_batch, "random/random_batch.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)               \
-    X(random_tensor, "random/random_tensor.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)             \
+    X(tiles, "random/tiles.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)                             \
+    X(tiles_any, "random/tiles_any.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)                     \
     MODES(MODE_MODULE, X)
 
 /* The launch modes: ROW(X, name, SIMD width, registers, width of the matrix engine or 0). */

@@ -19,15 +19,31 @@
 #define TILE_AXES 6
 #define GRID_AXES 4 /* besides the walked one */
 
-/* What local memory holds: the values of so many Philox blocks, in so many bytes. */
-#define TILE_BLOCKS 1024U
-#define TILE_BYTES 8064U
+/* A team's local memory, the board, holds the few tiles that it draws in one round:
+ *
+ *     | a word for each unit of slots | zeros, slots | zeros, slots | ...
+ *
+ * The zeros serve as the slot of all padding. */
+#define BOARD_BYTES 16384U
+#define ZERO_BYTES 8U
+#define MAX_TILE_UNITS 2048U /* this leaves 32 bytes for each item, which its set-up uses */
+
+/* Where a byte of the slots lies, from the zeros on. Items that gather side by side often read
+ * slots that are a power of two apart. A spare word after each 128 bytes puts those in different
+ * banks of local memory. */
+INLINE uint32_t skewed(uint32_t byte)
+{
+    return ZERO_BYTES + byte + byte / 128 * 4;
+}
 
 /* The elements that an item stores at once: 16 bytes, or 8 bytes of a 4-bit type. */
 INLINE uint32_t vector_length(uint32_t bits)
 {
     return bits == 4 ? 16 : 128 / bits;
 }
+
+/* Masks of a vector's elements. Those of a 4-bit type are the low and the high nibbles. */
+enum { EVEN_ELEMENTS = 0x5555, ODD_ELEMENTS = 0xaaaa };
 
 /* Where an element lies within its tile, or how far a step along an axis moves it. */
 struct spot {
@@ -76,9 +92,9 @@ struct tile_args {
 
     struct divisor run_vectors;
     uint32_t run_count, run_el;
-    /* Runs that go on in the next tile are cut at multiples of `cut_el` in memory, wherever those
-     * fall. So a tile starts with `overlap_el` elements of the one before it. */
-    uint32_t cut_el, overlap_el;
+    /* Vectors are aligned to `alignment_el`, wherever a run starts. So that none is split between
+     * two tiles, a run that goes on from another tile starts with `overlap_el` elements of that. */
+    uint32_t alignment_el, overlap_el;
 
     uint32_t row_count, row_el;
     uint32_t row_phases; /* the bits of an index within its unit that may differ between rows */
@@ -96,23 +112,17 @@ struct tile_args {
 _Static_assert(sizeof(struct tile_args) == 664, "the host and the device agree");
 
 /* F(form, bits, X) for each kernel. The host takes the first that fits its source. */
-#define TILE_FORMS(F, X)                                                                           \
+#define COMMON_TILE_FORMS(F, X)                                                                    \
     F(uniform_f32, 32, X)                                                                          \
     F(normal_f32, 32, X)                                                                           \
     F(uniform_bf16, 16, X)                                                                         \
-    F(uniform_f16, 16, X)                                                                          \
-    F(normal_bf16, 16, X)                                                                          \
-    F(normal_f16, 16, X)                                                                           \
-    F(bits, 8, X)                                                                                  \
-    F(bits, 4, X)                                                                                  \
-    F(any, 64, X)                                                                                  \
-    F(any, 32, X)                                                                                  \
-    F(any, 16, X)                                                                                  \
-    F(any, 8, X)                                                                                   \
-    F(any, 4, X)
+    F(uniform_f16, 16, X) F(normal_bf16, 16, X) F(normal_f16, 16, X) F(bits, 8, X) F(bits, 4, X)
+#define GENERAL_TILE_FORMS(F, X) F(any, 64, X) F(any, 32, X) F(any, 16, X) F(any, 8, X) F(any, 4, X)
 
 /* X(kernel, module) */
-#define TILE_KERNEL(form, bits, X) X(tiles##bits##_##form, random_tensor)
-#define TILE_KERNELS(X) TILE_FORMS(TILE_KERNEL, X)
+#define COMMON_TILE_KERNEL(form, bits, X) X(tiles##bits##_##form, tiles)
+#define GENERAL_TILE_KERNEL(form, bits, X) X(tiles##bits##_##form, tiles_any)
+#define TILE_KERNELS(X)                                                                            \
+    COMMON_TILE_FORMS(COMMON_TILE_KERNEL, X) GENERAL_TILE_FORMS(GENERAL_TILE_KERNEL, X)
 
 #endif

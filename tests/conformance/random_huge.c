@@ -125,6 +125,17 @@ static void rows_past_4_gib(void **state)
     check_samples(TAGGED(ZEFILL_S8, "bac", 3, 21871, 65537), false);
 }
 
+/* A launch counts positions in 32 bits, so this takes two. */
+static void a_flipped_row_of_more_than_2_to_the_29_elements(void **state)
+{
+    zefill_layout_t layout = TAGGED(ZEFILL_S8, "a", (1LL << 29) + (1 << 24) + 5);
+    layout.strides[0] = -1;
+    layout.offset0 = layout.dims[0] - 1;
+    calls = (calls_t){0};
+    check_samples(layout, false);
+    assert_int_equal(calls.launches, 2);
+}
+
 int random_huge_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +144,7 @@ int random_huge_tests(void)
         cmocka_unit_test(a_flat_fill_past_4_gib),
         cmocka_unit_test(tiles_past_4_gib),
         cmocka_unit_test(rows_past_4_gib),
+        cmocka_unit_test(a_flipped_row_of_more_than_2_to_the_29_elements),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

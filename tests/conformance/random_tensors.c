@@ -147,15 +147,56 @@ static void seeded_tensors_of_many_tiles(void **state)
     }
 }
 
-/* A form has a kernel of its own. */
-static void each_common_form_fills_tiles(void **state)
+/* Rows along dimension `inner` that leave out the first and the last element of a block. */
+static zefill_layout_t ragged_rows(zefill_dtype_t dtype, int inner, int64_t pitch)
 {
-    static const zefill_dtype_t dtypes[] = {ZEFILL_F32, ZEFILL_BF16, ZEFILL_F16};
-    for (size_t i = 0; i < COUNT_OF(dtypes); i++) {
-        zefill_layout_t layout = TAGGED(dtypes[i], "nhwc", 3, 70, 11, 13);
-        check_shard(&layout, NULL, NULL, &(zefill_random_t){.seed = 10}, 0, POISON_FF);
-        zefill_random_t normal = plain_random(ZEFILL_NORMAL, dtypes[i]);
-        check_shard(&layout, NULL, NULL, &normal, 0, POISON_FF);
+    zefill_layout_t layout = {dtype, 2, .inner_nblks = 1, .inner_blks = {64},
+                              .inner_idxs = {inner}};
+    layout.dims[inner] = layout.padded_dims[inner] = 62;
+    layout.block_offsets[inner] = 1;
+    layout.dims[!inner] = layout.padded_dims[!inner] = 17;
+    layout.strides[!inner] = pitch;
+    return layout;
+}
+
+/* Each kernel, with each size of draw, stores whole and partial vectors: gathered ones, and ones
+ * that are in order in the stream. */
+static void every_distribution_fills_tiles(void **state)
+{
+    static const zefill_dtype_t dtypes[] = {ZEFILL_F64,     ZEFILL_S64, ZEFILL_F32,
+                                            ZEFILL_BF16,    ZEFILL_F16, ZEFILL_F8_E4M3,
+                                            ZEFILL_F4_E2M1, ZEFILL_S8,  ZEFILL_U4};
+    for (size_t i = 0; i < COUNT_OF(dtypes); i++)
+        for (zefill_distribution_t kind = ZEFILL_DEFAULT; kind <= ZEFILL_EXPONENTIAL; kind++) {
+            if (!can_fill(kind, dtypes[i]))
+                continue;
+            zefill_random_t random = plain_random(kind, dtypes[i]);
+            for (int inner = 0; inner < 2; inner++) {
+                zefill_layout_t aligned = ragged_rows(dtypes[i], inner, 64);
+                zefill_layout_t misaligned = ragged_rows(dtypes[i], inner, 65);
+                check_shard(&aligned, NULL, NULL, &random, 0, POISON_FF);
+                check_shard(&misaligned, NULL, NULL, &random, 0, 1);
+            }
+        }
+}
+
+/* Bytes that two rows share take a late launch. Where rows are long, it visits only their ends. */
+static void four_bit_rows_of_odd_length(void **state)
+{
+    static const int64_t lengths[] = {1, 2, 3, 33, 129, 4500};
+    prng_t prng = {53 + extra_seed};
+    for (size_t i = 0; i < 8 * COUNT_OF(lengths); i++) {
+        int64_t length = lengths[i / 8], before = i & 1 ? 3 : 0, after = i & 2 ? 1 : 0;
+        int inner = (int)(i / 4 % 2), outer = !inner;
+        zefill_layout_t layout = {ZEFILL_U4, 2, .offset0 = prng_range(&prng, 0, 1)};
+        layout.dims[inner] = length;
+        layout.padded_offsets[inner] = before;
+        layout.padded_dims[inner] = before + length + after;
+        layout.strides[inner] = 1;
+        layout.dims[outer] = layout.padded_dims[outer] = length > 1000 ? 5 : 70;
+        layout.strides[outer] = layout.padded_dims[inner] + prng_range(&prng, 0, 1);
+        check_seeded(&prng, &layout);
+        assert_in_range(calls.launches, 1, 2);
     }
 }
 
@@ -186,7 +227,8 @@ int random_tensors_tests(void)
         cmocka_unit_test(a_view_leaves_its_gaps_alone),
         cmocka_unit_test(shards_at_odd_offsets),
         cmocka_unit_test(seeded_tensors_of_many_tiles),
-        cmocka_unit_test(each_common_form_fills_tiles),
+        cmocka_unit_test(every_distribution_fills_tiles),
+        cmocka_unit_test(four_bit_rows_of_odd_length),
         cmocka_unit_test(many_dimensions_take_several_launches),
         cmocka_unit_test(a_shard_of_a_vast_tensor),
     };

@@ -79,6 +79,47 @@ static bool find_run(const char **start, uint32_t *first_nibble, const struct sh
     return true;
 }
 
+/* Narrows the dimension that is digit `i` alone to its first and last position. */
+static void keep_ends(struct logical_shape *logical, int i)
+{
+    struct digit *digit = &logical->shape.digits[i];
+    struct range *padded = &logical->shape.padded[digit->dim];
+    struct range *data = &logical->shape.data[digit->dim];
+    uint64_t distance = padded->to - 1 - padded->from;
+    if (distance < 2)
+        return;
+    logical->shape.offset_el += (int64_t)padded->from * digit->stride_el;
+    logical->first_index += padded->from * logical->index_strides[i];
+    digit->extent = 2;
+    digit->stride_el *= (int64_t)distance;
+    logical->index_strides[i] *= distance;
+    *data = (struct range){data->from > padded->from, data->to < padded->to ? 1 : 2};
+    *padded = (struct range){0, 2};
+}
+
+static void plan_tiles(struct plan *plan, const void *ptr, struct logical_shape *logical,
+                       const struct source *source, const uint64_t *counter)
+{
+    struct tile tile;
+    zf_choose_tile(&tile, ptr, logical, source, plan->limits);
+    uint16_t early = 0;
+    if (tile.has_lone_nibbles)
+        early = zf_early_nibble(plan, WHOLE_BYTE) == LOW_NIBBLE ? EVEN_ELEMENTS : ODD_ELEMENTS;
+    tile.args.paired_nibbles = EVEN_ELEMENTS | ODD_ELEMENTS;
+    tile.args.lone_nibbles = early;
+    zf_plan_tiling(plan, ptr, logical, &tile, counter, false);
+    if (!early)
+        return;
+
+    /* The lone nibbles of the other side. At the ends alone, more elements seem lone than are. It
+     * does no harm to store those again. */
+    if (tile.ends_digit >= 0)
+        keep_ends(logical, tile.ends_digit);
+    zf_choose_tile(&tile, ptr, logical, source, plan->limits);
+    tile.args.lone_nibbles = (uint16_t)~early;
+    zf_plan_tiling(plan, ptr, logical, &tile, counter, true);
+}
+
 void zf_plan_random_shard(struct plan *plan, const void *ptr, const struct shape *shape,
                           const int64_t *whole_dims, const struct source *source,
                           const uint64_t *counter)
@@ -90,7 +131,7 @@ void zf_plan_random_shard(struct plan *plan, const void *ptr, const struct shape
     if (find_run(&start, &first_nibble, shape, &logical))
         zf_plan_random(plan, start, first_nibble, shape->data_count, source, counter);
     else
-        zf_plan_tiles(plan, ptr, &logical, source, counter);
+        plan_tiles(plan, ptr, &logical, source, counter);
 }
 
 void zf_add_random_tensor(struct random_batch *batch, const void *ptr, const struct shape *shape,
@@ -103,5 +144,5 @@ void zf_add_random_tensor(struct random_batch *batch, const void *ptr, const str
     if (find_run(&start, &first_nibble, shape, &logical))
         zf_add_random(batch, start, first_nibble, shape->data_count, source, counter);
     else
-        zf_plan_tiles(batch->plan, ptr, &logical, source, counter);
+        plan_tiles(batch->plan, ptr, &logical, source, counter);
 }

@@ -4,7 +4,7 @@
 
 #include "plan/tile.h"
 
-void zf_plan_tiles(struct plan *plan, const void *ptr, const struct logical_shape *logical,
-                   const struct source *source, const uint64_t *counter);
+void zf_plan_tiling(struct plan *plan, const void *ptr, const struct logical_shape *logical,
+                    const struct tile *tile, const uint64_t *counter, bool is_late);
 
 #endif

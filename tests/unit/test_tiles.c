@@ -1,0 +1,110 @@
+/* What the plans of random tensors must satisfy, at sizes that no test can run. */
+#include "kernels/random/tiles.h"
+#include "layouts.h"
+#include "reference.h"
+#include "unit.h"
+
+/* Sums over the launches of a call. */
+static struct totals {
+    uint64_t launches, tiles, vectors;
+} totals;
+
+static void check_launch(const command_t *launch)
+{
+    if (strncmp(launch->kernel, "tiles", 5) != 0)
+        return;
+    const struct tile_args *args = (const void *)launch->args;
+    uint32_t unit = 1U << args->source.log_unit, elements = 1;
+    uint32_t units = args->row_count * ((args->row_el + 2 * unit - 2) / unit);
+    uint32_t tile_bytes = skewed(units * unit * args->source.bits / 8 + 3);
+    assert_in_range(4 * units + tile_bytes, 1, BOARD_BYTES);
+    assert_in_range(4 * units + TEAM * 32, 1, BOARD_BYTES);
+    assert_in_range(args->run_count * args->run_vectors.value, 1, TEAM);
+    assert_in_range(args->tile_axis_count, 0, TILE_AXES);
+    for (uint32_t i = 0; i < args->tile_axis_count; i++)
+        elements *= args->tile_axes[i].axis.extent.value;
+    assert_int_equal(elements, args->run_count * args->run_el);
+
+    /* Each tile of the grid is one team's. */
+    const struct tile_walk *walk = &args->walk;
+    uint64_t lines = 1, walked = args->walked.axis.extent.value + !args->walked.axis.extent.value;
+    assert_in_range(args->grid_axis_count, 0, GRID_AXES);
+    for (uint32_t i = 0; i < args->grid_axis_count; i++)
+        lines *= args->grid_axes[i].axis.extent.value;
+    assert_int_equal(walk->teams * walk->steps + walk->longer_teams, walk->inner);
+    assert_int_equal((uint64_t)launch->group_count * launch->group_size,
+                     lines * (walked - walk->inner + walk->teams) * TEAM);
+    assert_in_range(walked * args->walked.weight, 0, INT32_MAX);
+    totals.launches++;
+    totals.tiles += lines * walked;
+    totals.vectors += lines * walked * args->run_count * args->run_vectors.value;
+}
+
+static void plan_for(const zefill_layout_t *layout, const zefill_random_t *random)
+{
+    totals = (struct totals){0};
+    rig.list.observe = check_launch;
+    assert_ok(zefill_fill_random_tensor(TARGET(MEMORY + (1ULL << 50)), layout, random, NO_EVENTS));
+}
+
+TEST(any_tile_fits_its_team_and_they_are_enough)
+{
+    const zefill_random_t randoms[] = {{.distribution = ZEFILL_BITS},
+                                       {.distribution = ZEFILL_DEFAULT, .offset = 1},
+                                       {.distribution = ZEFILL_BERNOULLI, .probability = 0.5}};
+    prng_t prng = {54};
+    assert_ok(rig_open(&rig, NULL));
+    for (int i = 0; i < 20000; i++) {
+        zefill_layout_t layout = any_layout(&prng, 1LL << (i % 50 ? 8 + i % 13 : 34));
+        plan_for(&layout, &randoms[layout.dtype == ZEFILL_E8M0 ? 0 : i % 3]);
+        uint64_t elements = 1;
+        for (int d = 0; d < layout.ndims; d++)
+            elements *= layout.padded_dims[d];
+        if (totals.launches)
+            assert_true(totals.vectors * vector_length(reference_bits(layout.dtype)) >= elements);
+    }
+}
+
+/* A layout that went element by element would need 4 to 16 times the tiles. */
+TEST(ordinary_layouts_take_full_tiles_in_one_launch)
+{
+    static const char *const tags[] = {"nhwc",    "chwn",        "bacd",        "abdc",
+                                       "nChw16c", "OIhw16i16o",  "ABcd8b16a2b", "ABcd4a8b8a4b",
+                                       "Acdb48a", "BAcd16a64b4a"};
+    static const zefill_dtype_t dtypes[] = {ZEFILL_F32, ZEFILL_BF16, ZEFILL_S8, ZEFILL_U4};
+    static const int64_t shapes[][4] = {
+        {64, 64, 112, 112}, {255, 255, 27, 27}, {1001, 1001, 3, 3}, {64, 3, 223, 223}};
+    assert_ok(rig_open(&rig, NULL));
+    for (size_t i = 0; i < COUNT_OF(tags) * COUNT_OF(dtypes) * COUNT_OF(shapes); i++) {
+        const int64_t *dims = shapes[i % COUNT_OF(shapes)];
+        zefill_dtype_t dtype = dtypes[i / COUNT_OF(shapes) % COUNT_OF(dtypes)];
+        const char *tag = tags[i / COUNT_OF(shapes) / COUNT_OF(dtypes)];
+        zefill_layout_t layout = tagged(dtype, tag, DIMS(dims[0], dims[1], dims[2], dims[3]));
+        plan_for(&layout, &(zefill_random_t){0});
+        int bits = reference_bits(dtype);
+        uint64_t full_tiles = zefill_layout_bytes(&layout) * 8 / bits / vector_length(bits) / TEAM;
+        if (totals.launches > 1U + (bits == 4) || totals.tiles > 3 * totals.launches * full_tiles)
+            fail_msg("%d launches and %d tiles for %d full ones: %s", (int)totals.launches,
+                     (int)totals.tiles, (int)full_tiles, layout_text(&layout));
+    }
+}
+
+TEST(a_dense_row_major_tensor_is_a_flat_fill)
+{
+    zefill_layout_t layout = tagged(ZEFILL_U4, "abcD8d", DIMS(3, 1, 5, 16));
+    layout.offset0 = -4;
+    assert_ok(rig_open(&rig, NULL));
+    assert_ok(
+        zefill_fill_random_tensor(TARGET(MEMORY + 64), &layout, &(zefill_random_t){0}, NO_EVENTS));
+    assert_contains(rig_take_launch(&rig)->kernel, "random");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        UNIT(any_tile_fits_its_team_and_they_are_enough),
+        UNIT(ordinary_layouts_take_full_tiles_in_one_launch),
+        UNIT(a_dense_row_major_tensor_is_a_flat_fill),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
