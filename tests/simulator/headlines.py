@@ -42,7 +42,7 @@ HEADLINES = [
         "zero-out",
         "zero_out u8 a 33554432",
         target_instructions=(70, 70, 70),
-        baseline_instructions=(63, 64, 47),
+        baseline_instructions=(63, 65, 47),
     ),
     Headline(
         "zero-pad, f16 `nChw16c`",
