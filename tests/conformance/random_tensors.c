@@ -86,7 +86,7 @@ static void a_view_leaves_its_gaps_alone(void **state)
     {
         zefill_layout_t parent = TAGGED(dtype, "nChw16c", 2, 40, 4, 4), view;
         for (int64_t channel = 0; channel <= 32; channel += 32) {
-            const int64_t origin[] = {0, channel, 1, 1};
+            const int64_t origin[ZEFILL_MAX_DIMS] = {0, channel, 1, 1};
             ASSERT_OK(zefill_layout_view(&view, &parent, origin, (int64_t[]){2, 8, 2, 3}));
             check_shard(&view, parent.dims, origin, &(zefill_random_t){.seed = 8}, 0, 1);
         }
@@ -95,10 +95,10 @@ static void a_view_leaves_its_gaps_alone(void **state)
 
 static void shards_at_odd_offsets(void **state)
 {
-    const int64_t whole[] = {9, 11, 1000003, 45};
+    const int64_t whole[ZEFILL_MAX_DIMS] = {9, 11, 1000003, 45};
     FOR_EACH_DTYPE(dtype)
     for (int d = 0; d < 4; d++) {
-        int64_t origin[4] = {[2] = 999998};
+        int64_t origin[ZEFILL_MAX_DIMS] = {[2] = 999998};
         origin[d] += d == 2 ? -1 : 3;
         zefill_layout_t layout =
             TAGGED(dtype, d % 2 ? "nchw" : "nChw8c", 3, 5, 5, d == 3 ? 42 : 45);
@@ -212,7 +212,8 @@ static void many_dimensions_take_several_launches(void **state)
 static void a_shard_of_a_vast_tensor(void **state)
 {
     for (int log = 24; log <= 48; log += 4) {
-        const int64_t whole[] = {300, (1LL << log) + 1}, origin[] = {200, 1LL << (log - 1)};
+        const int64_t whole[ZEFILL_MAX_DIMS] = {300, (1LL << log) + 1};
+        const int64_t origin[ZEFILL_MAX_DIMS] = {200, 1LL << (log - 1)};
         zefill_layout_t layout = TAGGED(log % 8 ? ZEFILL_U4 : ZEFILL_F32, "ba", 75, 41);
         check_shard(&layout, whole, origin, &(zefill_random_t){.seed = 12}, 0, POISON_FF);
     }

@@ -24,7 +24,7 @@ static void add_digit(struct logical_shape *out, const struct shape *shape, stru
     struct shape *made = &out->shape;
     int count = made->digit_count, dim = digit.dim;
     struct digit *last = count ? &made->digits[count - 1] : NULL;
-    bool starts_dim = digit.weight == 1;
+    bool starts_dim = !last || digit.weight == 1;
     bool joins = last && digit.stride_el == last->stride_el * (int64_t)last->extent &&
                  index_stride == out->index_strides[count - 1] * last->extent &&
                  (!starts_dim || is_full(made, last));
