@@ -60,7 +60,7 @@ struct boxes_args {
 };
 
 #define MAX_BOXES 12
-#define MAX_TENSORS 24
+#define MAX_TENSORS 28
 
 /* A tensor has some consecutive boxes, which other tensors of the same layout share. */
 struct tensors_args {
