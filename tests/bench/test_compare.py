@@ -152,12 +152,11 @@ class Docs(unittest.TestCase):
 
     def test_the_draw_widths_are_those_of_the_docs(self):
         lines = (ROOT / "docs/random.md").read_text().splitlines()
-        header = next(line for line in lines if line.startswith("| | f64"))
+        lines = lines[next(i for i, line in enumerate(lines) if line.startswith("| | f64")) :]
+        header = lines[0]
         columns = [cell.strip() for cell in header.split("|")]
         for distribution in ["uniform", "integers", "bernoulli"]:
-            line = next(
-                line for line in lines if line.startswith(f"| `ZEFILL_{distribution.upper()}`")
-            )
+            line = next(line for line in lines if distribution in line.lower())
             for prefix, bits in [("f64", 64), ("f32", 32), ("f16", 16), ("f8", 8)]:
                 column = next(i for i, name in enumerate(columns) if name.startswith(prefix))
                 ours = targets.draw_bits({"distribution": distribution, "type_bits": bits})
