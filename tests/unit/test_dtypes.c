@@ -60,9 +60,9 @@ static void expect_both_signs(const format_t *format, double magnitude, uint64_t
 
 TEST(types_have_names_and_sizes)
 {
-    static const char *const names[] = {"f64",     "f32",  "tf32",    "f16", "bf16", "f8_e5m2",
-                                        "f8_e4m3", "e8m0", "f4_e2m1", "s64", "s32",  "s8",
-                                        "u8",      "s4",   "u4",      "bool", "s16", "u16", "u32", "u64"};
+    static const char *const names[] = {
+        "f64", "f32", "tf32", "f16", "bf16", "f8_e5m2", "f8_e4m3", "e8m0", "f4_e2m1", "s64",
+        "s32", "s8",  "u8",   "s4",  "u4",   "bool",    "s16",     "u16",  "u32",     "u64"};
     for (zefill_dtype_t dtype = ZEFILL_F64; dtype <= ZEFILL_U64; dtype++) {
         assert_string_equal(zefill_dtype_name(dtype), names[dtype - ZEFILL_F64]);
         assert_int_equal(zefill_dtype_bits(dtype), reference_bits(dtype));
