@@ -4,27 +4,17 @@
 
 #include "common.h"
 
-/* With s = ceil(log2(d)) and magic = ceil(2^(W - 1 + s) / d), the magic fits in W bits, and
- * n * magic >> (W - 1 + s) is n / d for every n below 2^(W - 1). */
+/* With s = ceil(log2(d)) and magic = ceil(2^(31 + s) / d), the magic fits in 32 bits, and
+ * n * magic >> (31 + s) is n / d for every n below 2^31. */
 struct divisor {
     uint32_t value; /* 1 to 2^31 */
     uint32_t magic;
-};
-
-struct divisor64 {
-    uint64_t value; /* 1 to 2^63 */
-    uint64_t magic;
 };
 
 #ifdef __OPENCL_VERSION__
 INLINE uint divide(uint n, struct divisor d)
 {
     return mul_hi(2 * n, d.magic) >> (32 - clz(d.value - 1));
-}
-
-INLINE ulong divide64(ulong n, struct divisor64 d)
-{
-    return mul_hi(2 * n, d.magic) >> (64 - clz(d.value - 1));
 }
 #else
 INLINE int ceil_log2(uint64_t n)
@@ -35,11 +25,6 @@ INLINE int ceil_log2(uint64_t n)
 INLINE struct divisor make_divisor(uint32_t d)
 {
     return (struct divisor){d, (uint32_t)(((1ULL << (31 + ceil_log2(d))) - 1) / d + 1)};
-}
-
-INLINE struct divisor64 make_divisor64(uint64_t d)
-{
-    return (struct divisor64){d, (uint64_t)((((__uint128_t)1 << (63 + ceil_log2(d))) - 1) / d + 1)};
 }
 #endif
 

@@ -36,17 +36,12 @@ TEST(division_by_a_constant_is_exact)
 {
     prng_t prng = {5};
     for (int i = 0; i < 200000; i++) {
-        int bits = i % 2 ? 31 : 63;
+        const int bits = 31;
         uint64_t top = 1ULL << bits, power = 1ULL << prng_range(&prng, 1, bits - 1);
-        uint64_t choices[] = {i / 2 + 1,
-                              power - 1,
-                              power,
-                              power + 1,
-                              top - 1,
-                              top,
-                              prng_next(&prng) % (2 * power) + 1};
+        uint64_t choices[] = {
+            i + 1, power - 1, power, power + 1, top - 1, top, prng_next(&prng) % (2 * power) + 1};
         uint64_t d = PRNG_PICK(&prng, choices), last = (top - 1) / d * d;
-        __uint128_t magic = bits == 31 ? make_divisor(d).magic : make_divisor64(d).magic;
+        uint64_t magic = make_divisor((uint32_t)d).magic;
         /* The error grows with n, and shows first just below a multiple. */
         uint64_t numbers[] = {0, d - 1, d % top, (last - 1) % top, last, top - 1};
         for (size_t k = 0; k < COUNT_OF(numbers); k++)
