@@ -17,7 +17,7 @@ static ze_command_list_handle_t list;
 static uint8_t *ptr;
 static zefill_buffer_t buffers[BUFFERS];
 static zefill_layout_t simple, nested;
-static network_t gpt2, resnet50;
+static network_t gpt2, resnet50, pooled_gpt2, pooled_resnet50;
 static int misses;
 
 static void driver_fill(void *to, size_t bytes)
@@ -140,6 +140,44 @@ static void resnet50_singly(void)
     init_singly(&resnet50);
 }
 
+static void pooled_gpt2_together(void)
+{
+    init_together(&pooled_gpt2);
+}
+
+static void pooled_gpt2_singly(void)
+{
+    init_singly(&pooled_gpt2);
+}
+
+static void pooled_resnet50_together(void)
+{
+    init_together(&pooled_resnet50);
+}
+
+static void pooled_resnet50_singly(void)
+{
+    init_singly(&pooled_resnet50);
+}
+
+static size_t pooled_bytes(const zefill_init_t *entry)
+{
+    return (zefill_layout_bytes(entry->layout) + 255) / 256 * 256;
+}
+
+/* All tensors lie in one allocation, as a runtime's pool has them. */
+static void allocate_pool(network_t *network)
+{
+    size_t bytes = 0;
+    for (size_t i = 0; i < network->count; i++)
+        bytes += pooled_bytes(&network->entries[i]);
+    uint8_t *next = gpu_alloc(bytes);
+    for (size_t i = 0; i < network->count; i++) {
+        network->entries[i].ptr = next;
+        next += pooled_bytes(&network->entries[i]);
+    }
+}
+
 static void allocate(network_t *network)
 {
     for (size_t i = 0; i < network->count; i++)
@@ -164,6 +202,8 @@ static const struct row {
     {"random, f16 nChw16c 2x9x112x112", random_tensor, fill_aligned, 32, 0},
     {"GPT-2, against single calls", gpt2_together, gpt2_singly, 1, 0.5},
     {"ResNet-50, against single calls", resnet50_together, resnet50_singly, 1, 0.5},
+    {"GPT-2 in one allocation", pooled_gpt2_together, pooled_gpt2_singly, 1, 0.5},
+    {"ResNet-50 in one allocation", pooled_resnet50_together, pooled_resnet50_singly, 1, 0.5},
 };
 
 static double time_calls(void (*call)(void), int calls)
@@ -222,6 +262,10 @@ int main(int argc, char **argv)
     network_resnet50(&resnet50, 1);
     allocate(&gpt2);
     allocate(&resnet50);
+    network_gpt2(&pooled_gpt2, 1);
+    network_resnet50(&pooled_resnet50, 1);
+    allocate_pool(&pooled_gpt2);
+    allocate_pool(&pooled_resnet50);
     ASSERT_OK(
         zefill_layout_from_tag(&simple, ZEFILL_F16, 4, (int64_t[]){2, 9, 112, 112}, "nChw16c"));
     ASSERT_OK(zefill_layout_from_tag(&nested, ZEFILL_F16, 4, (int64_t[]){1001, 515, 3, 3},

@@ -226,6 +226,10 @@ TEST(one_bad_entry_refuses_the_whole_batch)
     tensors[199].layout = NULL;
     assert_refused(zefill_zero_out_batch(rig.zefill, &rig.list, buffers, 200, EVENT(0), 2, waits),
                    INVALID_SIZE, "buffers[199]: ");
+    /* The allocation is known from the entries before, and still has its start. */
+    buffers[199] = (zefill_buffer_t){address(MEMORY - 1), 2};
+    assert_refused(zefill_zero_out_batch(rig.zefill, &rig.list, buffers, 200, EVENT(0), 2, waits),
+                   INVALID_ARGUMENT, "buffers[199]: ");
     assert_refused(zefill_zero_pad_batch(rig.zefill, &rig.list, tensors, 200, EVENT(0), 2, waits),
                    INVALID_NULL_POINTER, "tensors[199]: layout is NULL");
 }

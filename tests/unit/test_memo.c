@@ -74,8 +74,9 @@ TEST(a_used_handle_plans_as_a_new_one_does)
     rig.list.observe = add_to_digest;
     prng_t prng = {12};
     for (int i = 0; i < 3000; i++) {
-        fill_t fill = {.layout = any_layout(&prng, 4096), .value = prng_next(&prng)};
-        fill.ptr = MEMORY + (1 << 20) + any_misalignment(&prng, fill.layout.dtype);
+        fill_t fill = {.layout = any_layout(&prng, i % 4 ? 4096 : 1 << 26),
+                       .value = prng_next(&prng)};
+        fill.ptr = MEMORY + (1ULL << 32) + any_misalignment(&prng, fill.layout.dtype);
         fill.is_padding = prng_one_in(&prng, 2);
         uint64_t first = outcome(rig.zefill, &fill);
         assert_int_equal(outcome(rig.zefill, &fill), first);
@@ -88,8 +89,33 @@ TEST(a_used_handle_plans_as_a_new_one_does)
     }
 }
 
+TEST(a_batch_chooses_its_own_steps_for_remembered_boxes)
+{
+    assert_ok(rig_open(&rig, NULL));
+    rig.list.observe = add_to_digest;
+    prng_t prng = {13};
+    for (int i = 0; i < 300; i++) {
+        zefill_layout_t layout = any_layout(&prng, 1 << 26);
+        zefill_tensor_t tensors[3];
+        for (size_t k = 0; k < COUNT_OF(tensors); k++)
+            tensors[k] = (zefill_tensor_t){address(MEMORY + (k + 1) * (1ULL << 32)), &layout};
+        /* The first time, the first tensor's boxes are planned. The second time they are recalled.
+         */
+        uint64_t digests[2];
+        for (int time = 0; time < 2; time++) {
+            digest = 0;
+            assert_ok(zefill_zero_pad_batch(rig.zefill, &rig.list, tensors, 3, NO_EVENTS));
+            digests[time] = digest;
+        }
+        assert_int_equal(digests[0], digests[1]);
+    }
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {UNIT(a_used_handle_plans_as_a_new_one_does)};
+    const struct CMUnitTest tests[] = {
+        UNIT(a_used_handle_plans_as_a_new_one_does),
+        UNIT(a_batch_chooses_its_own_steps_for_remembered_boxes),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

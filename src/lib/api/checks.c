@@ -14,18 +14,18 @@ ze_result_t zf_check_count(size_t *bytes, const char *name, zefill_dtype_t dtype
     return ZE_RESULT_SUCCESS;
 }
 
-ze_result_t zf_check_reach(zefill_handle_t zefill, const void *ptr, int bits, size_t bytes,
+ze_result_t zf_check_reach(struct call *call, const void *ptr, int bits, size_t bytes,
                            size_t bytes_below)
 {
     size_t alignment = div_up(bits, 8);
     if (!bytes_below)
-        return zf_check_memory(zefill, "ptr", ptr, bytes, alignment);
+        return zf_check_memory(call, "ptr", ptr, bytes, alignment);
 
     /* Starting from `ptr` shows that the lowest element lies in the same allocation. */
-    TRY(zf_check_memory(zefill, "ptr", ptr, max_u64(bytes, 1), alignment));
+    TRY(zf_check_memory(call, "ptr", ptr, max_u64(bytes, 1), alignment));
     ze_result_t result = (uintptr_t)ptr <= bytes_below
                              ? ZE_RESULT_ERROR_INVALID_SIZE
-                             : zf_check_memory(zefill, "ptr", (const char *)ptr - bytes_below,
+                             : zf_check_memory(call, "ptr", (const char *)ptr - bytes_below,
                                                bytes_below + 1, alignment);
     if (result == ZE_RESULT_SUCCESS || zf_is_fatal(result))
         return result;
@@ -34,15 +34,15 @@ ze_result_t zf_check_reach(zefill_handle_t zefill, const void *ptr, int bits, si
                 bytes_below, ptr);
 }
 
-ze_result_t zf_check_tensor(struct shape *out, zefill_handle_t zefill, const void *ptr,
+ze_result_t zf_check_tensor(struct shape *out, struct call *call, const void *ptr,
                             const zefill_layout_t *layout)
 {
     TRY(zf_make_shape(out, layout));
-    return zf_check_reach(zefill, ptr, out->bits, out->bytes, out->bytes_below);
+    return zf_check_reach(call, ptr, out->bits, out->bytes, out->bytes_below);
 }
 
-ze_result_t zf_check_counter(zefill_handle_t zefill, const uint64_t *counter)
+ze_result_t zf_check_counter(struct call *call, const uint64_t *counter)
 {
-    return zf_check_memory(zefill, "random.counter", counter, counter ? sizeof *counter : 0,
+    return zf_check_memory(call, "random.counter", counter, counter ? sizeof *counter : 0,
                            sizeof *counter);
 }

@@ -2,6 +2,7 @@
 #ifndef ZEFILL_API_CHECKS_H
 #define ZEFILL_API_CHECKS_H
 
+#include "device/append.h"
 #include "layout/shape.h"
 
 /* Gives the bytes of `count` elements of a valid type, or refuses the argument `name` as too large.
@@ -10,14 +11,14 @@ ze_result_t zf_check_count(size_t *bytes, const char *name, zefill_dtype_t dtype
 
 /* Checks that the device can reach so many bytes above and below `ptr`, and that `ptr` is aligned
  * to elements of `bits`. */
-ze_result_t zf_check_reach(zefill_handle_t zefill, const void *ptr, int bits, size_t bytes,
+ze_result_t zf_check_reach(struct call *call, const void *ptr, int bits, size_t bytes,
                            size_t bytes_below);
 
 /* Validates `layout`, and checks that the device can reach all of it. */
-ze_result_t zf_check_tensor(struct shape *out, zefill_handle_t zefill, const void *ptr,
+ze_result_t zf_check_tensor(struct shape *out, struct call *call, const void *ptr,
                             const zefill_layout_t *layout);
 
 /* Checks the `counter` of a zefill_random_t, which may be NULL. */
-ze_result_t zf_check_counter(zefill_handle_t zefill, const uint64_t *counter);
+ze_result_t zf_check_counter(struct call *call, const uint64_t *counter);
 
 #endif

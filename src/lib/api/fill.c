@@ -10,7 +10,7 @@ ze_result_t zefill_zero_out(zefill_handle_t zefill, ze_command_list_handle_t lis
 {
     struct call call;
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
-    TRY(zf_check_memory(zefill, "ptr", ptr, bytes, 1));
+    TRY(zf_check_memory(&call, "ptr", ptr, bytes, 1));
     if (bytes)
         zf_plan_zero_out(&call.plan, zf_chunk_kernel(&zefill->limits), ptr, bytes);
     return zf_append(&call);
@@ -26,7 +26,7 @@ ze_result_t zefill_fill(zefill_handle_t zefill, ze_command_list_handle_t list, v
     if (pattern_bytes < 1 || pattern_bytes > ZEFILL_MAX_PATTERN_BYTES)
         return FAIL(ZE_RESULT_ERROR_INVALID_SIZE, "pattern_bytes is %zu, not 1 to %d",
                     pattern_bytes, ZEFILL_MAX_PATTERN_BYTES);
-    TRY(zf_check_memory(zefill, "ptr", ptr, bytes, 1));
+    TRY(zf_check_memory(&call, "ptr", ptr, bytes, 1));
     if (bytes)
         zf_plan_fill(&call.plan, ptr, bytes, pattern, pattern_bytes);
     return zf_append(&call);
@@ -42,7 +42,7 @@ ze_result_t zefill_zero_out_batch(zefill_handle_t zefill, ze_command_list_handle
     if (count)
         NEED(buffers);
     for (size_t i = 0; i < count; i++) {
-        ze_result_t result = zf_check_memory(zefill, "ptr", buffers[i].ptr, buffers[i].bytes, 1);
+        ze_result_t result = zf_check_memory(&call, "ptr", buffers[i].ptr, buffers[i].bytes, 1);
         if (result != ZE_RESULT_SUCCESS)
             return zf_refuse_entry(&call, "buffers", i, result);
     }

@@ -8,7 +8,7 @@
 #include "random/distribution.h"
 
 struct init {
-    zefill_handle_t zefill;
+    struct call *call;
     struct constants constants;
     struct random_batch random_batch;
     /* Entries often share a descriptor, so the last one's source is kept. */
@@ -23,7 +23,7 @@ static ze_result_t add_constant(struct init *init, const zefill_init_t *entry)
     uint64_t value;
     NEED(layout);
     TRY(zefill_encode(&value, layout->dtype, entry->value));
-    return zf_add_tensor(&init->constants, init->zefill, entry->ptr, layout,
+    return zf_add_tensor(&init->constants, init->call, entry->ptr, layout,
                          PART_DATA_AND_ZERO_PADDING, &value);
 }
 
@@ -31,12 +31,12 @@ static ze_result_t add_random(struct init *init, const zefill_init_t *entry, siz
 {
     const zefill_random_t *random = entry->random;
     struct shape shape;
-    TRY(zf_check_tensor(&shape, init->zefill, entry->ptr, entry->layout));
+    TRY(zf_check_tensor(&shape, init->call, entry->ptr, entry->layout));
     if (entry->value != 0)
         return INVALID("value is %g, but it is used only where random is NULL", entry->value);
     if (random != init->random || entry->layout->dtype != init->dtype) {
         TRY(zf_make_source(&init->source, entry->layout->dtype, random));
-        TRY(zf_check_counter(init->zefill, random->counter));
+        TRY(zf_check_counter(init->call, random->counter));
         init->random = random;
         init->dtype = entry->layout->dtype;
     }
@@ -55,8 +55,8 @@ ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t l
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
     if (count)
         NEED(entries);
-    struct init init = {.zefill = zefill};
-    zf_start_constants(&init.constants, &call.plan);
+    struct init init = {.call = &call};
+    zf_start_constants(&init.constants, &call.plan, false);
     zf_start_random(&init.random_batch, &call.plan);
     for (size_t i = 0; i < count; i++) {
         const zefill_init_t *entry = &entries[i];

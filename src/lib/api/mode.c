@@ -54,7 +54,7 @@ ze_result_t zefill_zero_out_mode(zefill_handle_t zefill, ze_command_list_handle_
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
     TRY(resolve(&resolved, mode, &zefill->device->properties));
     TRY(find_kernel(&kernel, resolved));
-    TRY(zf_check_memory(zefill, "ptr", ptr, bytes, 1));
+    TRY(zf_check_memory(&call, "ptr", ptr, bytes, 1));
     if (bytes)
         zf_plan_zero_out(&call.plan, kernel, ptr, bytes);
     return zf_append(&call);

@@ -38,10 +38,10 @@ ze_result_t zefill_fill_random_shard(zefill_handle_t zefill, ze_command_list_han
     struct source source;
     struct call call;
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
-    TRY(zf_check_tensor(&shape, zefill, ptr, layout));
+    TRY(zf_check_tensor(&shape, &call, ptr, layout));
     TRY(zf_make_source(&source, layout->dtype, random));
     TRY(place_shard(&source.offset, layout, whole_dims, origin));
-    TRY(zf_check_counter(zefill, random->counter));
+    TRY(zf_check_counter(&call, random->counter));
     if (shape.data_count)
         zf_plan_random_shard(&call.plan, ptr, &shape, whole_dims, &source, random->counter);
     return zf_append(&call);

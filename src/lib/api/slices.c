@@ -22,15 +22,15 @@ static ze_result_t check_type(const char *name, zefill_dtype_t type)
                             "%s is %d, not ZEFILL_S32 or ZEFILL_S64", name, (int)type);
 }
 
-static ze_result_t check_array(zefill_handle_t zefill, const char *name, const void *array,
+static ze_result_t check_array(struct call *call, const char *name, const void *array,
                                zefill_dtype_t type, size_t count)
 {
     size_t bytes;
     TRY(zf_check_count(&bytes, "slices.count", type, count));
-    return zf_check_memory(zefill, name, array, bytes, zefill_dtype_bits(type) / 8);
+    return zf_check_memory(call, name, array, bytes, zefill_dtype_bits(type) / 8);
 }
 
-static ze_result_t check_slices(zefill_handle_t zefill, const zefill_layout_t *layout,
+static ze_result_t check_slices(struct call *call, const zefill_layout_t *layout,
                                 const struct shape *shape, const zefill_slices_t *slices,
                                 bool needs_ids)
 {
@@ -44,10 +44,10 @@ static ze_result_t check_slices(zefill_handle_t zefill, const zefill_layout_t *l
     if (!slices->ids && !needs_ids)
         return ZE_RESULT_SUCCESS;
     TRY(check_type("slices.id_type", slices->id_type));
-    return check_array(zefill, "slices.ids", slices->ids, slices->id_type, slices->count);
+    return check_array(call, "slices.ids", slices->ids, slices->id_type, slices->count);
 }
 
-static ze_result_t check_tails(zefill_handle_t zefill, const zefill_layout_t *layout,
+static ze_result_t check_tails(struct call *call, const zefill_layout_t *layout,
                                const zefill_slices_t *slices, const zefill_tails_t *tails)
 {
     TRY(check_dim("tails.dim", tails->dim, layout));
@@ -55,7 +55,7 @@ static ze_result_t check_tails(zefill_handle_t zefill, const zefill_layout_t *la
         return INVALID("tails.dim and slices.dim are both %d: a slice has one index there",
                        tails->dim);
     TRY(check_type("tails.length_type", tails->length_type));
-    return check_array(zefill, "tails.lengths", tails->lengths, tails->length_type, slices->count);
+    return check_array(call, "tails.lengths", tails->lengths, tails->length_type, slices->count);
 }
 
 /* `tails` is NULL for whole slices. */
@@ -65,10 +65,10 @@ static ze_result_t fill(struct call *call, void *ptr, const zefill_layout_t *lay
 {
     struct shape shape;
     NEED(value);
-    TRY(zf_check_tensor(&shape, call->zefill, ptr, layout));
-    TRY(check_slices(call->zefill, layout, &shape, slices, !tails));
+    TRY(zf_check_tensor(&shape, call, ptr, layout));
+    TRY(check_slices(call, layout, &shape, slices, !tails));
     if (tails)
-        TRY(check_tails(call->zefill, layout, slices, tails));
+        TRY(check_tails(call, layout, slices, tails));
     if (shape.data_count && slices->count)
         zf_plan_slices(&call->plan, ptr, &shape, slices, tails, value);
     return zf_append(call);

@@ -12,6 +12,8 @@ struct call {
     ze_event_handle_t signal;
     uint32_t wait_count;
     ze_event_handle_t *waits;
+    /* The allocation of the last range that was checked. A batch often lies in one. */
+    uintptr_t allocation_start, allocation_end;
     struct plan plan;
 };
 

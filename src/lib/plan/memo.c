@@ -66,7 +66,8 @@ static size_t key_bytes(const struct memo_key *key)
 
 static size_t recipe_bytes(const struct recipe *recipe)
 {
-    return offsetof(struct recipe, boxes) + recipe->box_count * sizeof *recipe->boxes;
+    int set_boxes = recipe->box_count > 1 ? FEW_BOXES : recipe->box_count;
+    return offsetof(struct recipe, args.boxes) + set_boxes * sizeof(struct box);
 }
 
 bool zf_recall(struct memo *memo, const struct memo_key *key, struct recipe *out)

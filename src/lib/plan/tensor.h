@@ -14,7 +14,9 @@ struct recipe {
     size_t bytes, bytes_below;
     int bits;
     int box_count;
-    struct box boxes[FEW_BOXES];
+    uint32_t teams;
+    struct boxes_args
+        args; /* as for a launch on this tensor alone; for one box, only that is set */
 };
 
 /* The boxes that wait for a launch. */
@@ -30,11 +32,12 @@ struct box_queue {
 
 struct constants {
     struct plan *plan;
+    bool is_alone;               /* there will be only one tensor */
     const uint64_t *dirty_count; /* NULL unless the boxes count */
     struct box_queue early, late;
 };
 
-void zf_start_constants(struct constants *out, struct plan *plan);
+void zf_start_constants(struct constants *out, struct plan *plan, bool is_alone);
 
 /* `value` is one element. The part may be empty. Returns whether it could write down `*recipe`. */
 bool zf_add_constant(struct constants *constants, const void *ptr, const struct shape *shape,
