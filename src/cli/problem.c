@@ -156,10 +156,10 @@ static void blank_invisibles(char *text)
             memset(at, ' ', strlen(invisibles[i]));
 }
 
-/* The caller frees the result. */
+/* The result lasts until the next call. */
 static char *read_text(FILE *file, const char *path)
 {
-    char *text = resize(NULL, MAX_FILE_BYTES + 1, 1);
+    static char text[MAX_FILE_BYTES + 1];
     size_t length = file ? fread(text, 1, MAX_FILE_BYTES + 1, file) : 0;
     if (!file || ferror(file))
         die(EXIT_USAGE, "cannot read %s: %s", path, strerror(errno));
@@ -190,7 +190,6 @@ void read_problems(const char *path, problem_callback_t *found, void *context)
         count += read_line(line, text_of("%s:%zu: ", path, number).text, found, context);
         line = next;
     }
-    free(text);
     if (count == 0)
         die(EXIT_USAGE, "%s holds no problems", path);
 }

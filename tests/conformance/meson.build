@@ -80,7 +80,8 @@ conformance_envs = test_devices + {
 on_pocl = ['--except', 'launch_modes_*', '--except', 'block_writes_*']
 if 'subgroups' not in test_devices
   test('launch modes and block writes', conformance,
-    args: ['--test', 'launch_modes_*', '--test', 'block_writes_*'], suite: 'conformance',
+    args: ['--test', 'launch_modes_*', '--test', 'block_writes_*'],
+    suite: ['conformance', 'sub-groups'],
     env: test_devices['pocl'], depends: emulator_lib, timeout: 300)
 endif
 foreach name, env : conformance_envs

@@ -51,7 +51,8 @@ long double decode(zefill_dtype_t dtype, uint64_t code)
 long double ulp_at(zefill_dtype_t dtype, long double x)
 {
     const format_t *f = format_of(dtype);
-    return ldexpl(1, (int)fmaxl(logbl(x), f->least_exponent) - f->mantissa_bits);
+    long double exponent = isinf(x) ? logbl(f->highest) : logbl(x);
+    return ldexpl(1, (int)fmaxl(exponent, f->least_exponent) - f->mantissa_bits);
 }
 
 long double value_from(zefill_dtype_t dtype, long double x)
