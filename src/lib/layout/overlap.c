@@ -28,7 +28,7 @@ static bool can_cover(struct search *search, int top, int64_t distance, int64_t 
         int64_t rest = (int64_t)magnitude(distance - difference * stride);
         if (rest == 0 || ++search->steps > MAX_STEPS)
             return true;
-        if (rest <= reach && can_cover(search, top - 1, rest, -search->lasts[top - 1]))
+        if (top > 0 && rest <= reach && can_cover(search, top - 1, rest, -search->lasts[top - 1]))
             return true;
     }
     return false;

@@ -6,11 +6,12 @@
 
 _Static_assert(sizeof(zefill_layout_t) == 712, "a new field of the layout belongs in the key");
 
-static uint32_t slot_of(const struct memo_key *key)
+/* The words that layouts most often differ in choose the slot. */
+static uint32_t slot_of(const uint64_t *first_words, const zefill_layout_t *layout)
 {
-    uint64_t hash = 0;
-    for (uint32_t i = 0; i < key->word_count; i++)
-        hash = hash * 9 + key->words[i];
+    uint64_t hash = first_words[0] + 3 * first_words[1] + 5 * first_words[2] + first_words[3];
+    for (int d = 0; d < layout->ndims; d++)
+        hash = hash * 1000003 + (uint64_t)layout->dims[d] * 257 + (uint64_t)layout->strides[d];
     /* Fibonacci hashing spreads the differences into the top bits. */
     return (uint32_t)(hash * 0x9e3779b97f4a7c15U / (UINT64_MAX / MEMO_SLOTS + 1));
 }
@@ -43,7 +44,7 @@ bool zf_make_key(struct memo_key *out, const void *ptr, const zefill_layout_t *l
         *word++ = (uint64_t)layout->inner_idxs[i];
     }
     out->word_count = (uint32_t)(word - out->words);
-    out->slot = slot_of(out);
+    out->slot = slot_of(out->words, layout);
     return true;
 }
 
@@ -54,9 +55,9 @@ static struct memo_slot *take_slot(struct memo *memo, const struct memo_key *key
     return atomic_exchange_explicit(&slot->is_in_use, true, memory_order_acquire) ? NULL : slot;
 }
 
-static void return_slot(struct memo_slot *slot)
+void zf_return_recipe(struct memo *memo, const struct memo_key *key)
 {
-    atomic_store_explicit(&slot->is_in_use, false, memory_order_release);
+    atomic_store_explicit(&memo->slots[key->slot].is_in_use, false, memory_order_release);
 }
 
 static size_t key_bytes(const struct memo_key *key)
@@ -70,16 +71,15 @@ static size_t recipe_bytes(const struct recipe *recipe)
     return offsetof(struct recipe, args.boxes) + set_boxes * sizeof(struct box);
 }
 
-bool zf_recall(struct memo *memo, const struct memo_key *key, struct recipe *out)
+const struct recipe *zf_borrow_recipe(struct memo *memo, const struct memo_key *key)
 {
     struct memo_slot *slot = take_slot(memo, key);
     if (!slot)
-        return false;
-    bool is_known = memcmp(&slot->key, key, key_bytes(key)) == 0;
-    if (is_known)
-        memcpy(out, &slot->recipe, recipe_bytes(&slot->recipe));
-    return_slot(slot);
-    return is_known;
+        return NULL;
+    if (memcmp(&slot->key, key, key_bytes(key)) == 0)
+        return &slot->recipe;
+    zf_return_recipe(memo, key);
+    return NULL;
 }
 
 void zf_remember(struct memo *memo, const struct memo_key *key, const struct recipe *recipe)
@@ -89,5 +89,5 @@ void zf_remember(struct memo *memo, const struct memo_key *key, const struct rec
         return;
     memcpy(&slot->key, key, key_bytes(key));
     memcpy(&slot->recipe, recipe, recipe_bytes(recipe));
-    return_slot(slot);
+    zf_return_recipe(memo, key);
 }

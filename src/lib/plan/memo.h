@@ -31,7 +31,10 @@ struct memo {
 bool zf_make_key(struct memo_key *out, const void *ptr, const zefill_layout_t *layout,
                  enum part part, const void *value);
 
-bool zf_recall(struct memo *memo, const struct memo_key *key, struct recipe *out);
+/* The key's recipe, or NULL. A recipe is lent, and must be returned. */
+const struct recipe *zf_borrow_recipe(struct memo *memo, const struct memo_key *key);
+void zf_return_recipe(struct memo *memo, const struct memo_key *key);
+
 void zf_remember(struct memo *memo, const struct memo_key *key, const struct recipe *recipe);
 
 #endif
