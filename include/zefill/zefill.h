@@ -7,9 +7,9 @@
  *    Descriptors, values and patterns are captured before it returns.
  *  - `list` is a compute list (not copy-only) of the handle's context and device, used by one
  *    thread at a time. Ordering is the caller's: events, barriers or an in-order list.
- *  - `signal`, `wait_count` and `waits` mean what they mean in Level Zero. Most calls are one
- * launch. A call of several gives each launch the waits, and signals after all of them. With
- * nothing to do there is no launch, and `signal` still fires after `waits`.
+ *  - `signal`, `wait_count` and `waits` mean what they mean in Level Zero. Most calls take one
+ *    launch. A call of several gives each launch the waits, and signals after all of them. With
+ *    nothing to do there is no launch, and `signal` still fires after `waits`.
  *  - `ptr` is any address aligned to its element, in memory that the device can reach. It may be
  *    NULL when the buffer is empty. A range that leaves its allocation is refused.
  *  - A refused call has appended nothing. A driver's error is passed on unchanged.
