@@ -1,7 +1,7 @@
 # The library embeds the modules of a store: this folder, or one that the build compiles.
 kernel_script = [python, '-B', files('../scripts/kernels/build.py')]
 kernel_script_files = files('../kernels/list.h')
-foreach name : ['build', 'downgrade', 'embed', 'modules', 'ocloc', 'store']
+foreach name : ['build', 'downgrade', 'embed', 'indirect', 'modules', 'ocloc', 'store']
   kernel_script_files += files(f'../scripts/kernels/@name@.py')
 endforeach
 

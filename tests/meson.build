@@ -1,3 +1,8 @@
+if features['tests'].disabled()
+  subdir_done()
+endif
+subdir('virtual')
+
 cmocka_dep = dependency('cmocka', required: features['tests'])
 if not cmocka_dep.found()
   subdir_done()
@@ -12,7 +17,6 @@ if is_windows
 endif
 subdir('emulator')
 subdir('conformance')
-subdir('simulator')
 subdir('intel')
 subdir('dpas')
 subdir('cli')

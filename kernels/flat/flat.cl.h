@@ -18,22 +18,26 @@ INLINE uint word_at(uint4 value, uint index)
 /* `item` of `items` stores its chunks of the body. `items` is a multiple of TEAM. */
 INLINE void store_body(__global uchar *body, ulong bytes, uint item, uint items, uint4 value)
 {
-    __global uchar *end = body + bytes;
-    ulong step = (ulong)items * CHUNK_BYTES;
 #ifdef BLOCK_WRITES
     /* Component k of lane n lands in word 16k + n of the block. A sub-group holds consecutive
      * items, as groups have one dimension. */
-    uint word = word_at(value, item);
-    NO_UNROLL
-    for (__global uchar *p = body + (ulong)sub_group_broadcast(item, 0) * CHUNK_BYTES; p < end;
-         p += step)
-        intel_sub_group_block_write4((__global uint *)p, (uint4)word);
+    value = (uint4)word_at(value, item);
+    item = sub_group_broadcast(item, 0);
 #else
     value = in_lanes(value, item);
-    NO_UNROLL
-    for (__global uchar *p = body + (ulong)item * CHUNK_BYTES; p < end; p += step)
-        *(__global uint4 *)p = value;
 #endif
+    ulong first = (ulong)item * CHUNK_BYTES, step = (ulong)items * CHUNK_BYTES;
+    /* A buffer may end just below 2^64, where a pointer that steps past the end wraps to 0. Its
+     * distance from the end does not. */
+    __global uchar *end = body + bytes;
+    NO_UNROLL
+    for (long from_end = first - bytes; from_end < 0; from_end += step) {
+#ifdef BLOCK_WRITES
+        intel_sub_group_block_write4((__global uint *)(end + from_end), value);
+#else
+        *(__global uint4 *)(end + from_end) = value;
+#endif
+    }
 }
 
 INLINE void store_byte(__global uchar *p, uint4 value)

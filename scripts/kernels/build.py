@@ -15,6 +15,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 import embed
+import indirect
 from downgrade import variables
 from modules import (
     GENERATIONS,
@@ -63,6 +64,8 @@ def compile_natives(store: Store, module: Module, ocloc: Ocloc, pool: Executor) 
         lambda each: ocloc.native(inputs[each], targets[each][0], options[each]), inputs
     )
     binaries = dict(zip(inputs, made, strict=True))
+    if not indirect.makes_pointers(spirv):
+        binaries = {each: indirect.without_key(binary) for each, binary in binaries.items()}
     if any(b".bss.const" in binaries[each] for each in old_gpus):
         print(f"{module.name}: {ZERO_TABLE}", file=sys.stderr)
     bases = choose_bases(binaries)

@@ -152,7 +152,7 @@ class Store:
         return found
 
     def binaries(self, name: str) -> dict[str, bytes]:
-        """The module's native binaries as ocloc wrote them, by IP version."""
+        """The module's native binaries by IP version."""
         found: dict[str, bytes] = {}
         for version, frame in self.frames(name).items():
             found[version] = zstd(frame.data, found[frame.base] if frame.base else None, "-d")

@@ -1,5 +1,5 @@
 /* The time of zefill_open() and of one operation's first call, each in a new process that has only
- * set up Intel's driver. It fails if a target is missed. Usage: [on-mock GPU] first_call GPU */
+ * set up Intel's driver. It fails if a target is missed. Usage: on-virtual GPU first_call */
 #include <stdio.h>
 #include <sys/mman.h>
 
@@ -29,9 +29,9 @@ static void time_start(const void *argument)
     *start->cpu_ms = (double)(clock() - before_cpu) * 1e3 / CLOCKS_PER_SEC;
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
-    const model_t *model = model_named(argv[1]);
+    const model_t *model = this_model();
     if (!model_has_native(model)) {
         printf("this build has no native binaries for %s\n", model->name);
         return EXIT_SKIP;
@@ -42,9 +42,9 @@ int main(int argc, char **argv)
     double *cpu_ms = ms + STARTS;
 
     /* On a busy machine, only the processor time means much. */
-    printf("Intel's %s driver, as %s. Open and first call: medians of %d processes.\n\n"
+    printf("Intel's driver, as %s. Open and first call: medians of %d processes.\n\n"
            "| Operation | Processor time, ms | Elapsed, ms (target: %d) |\n|---|---|---|\n",
-           driver_is_current() ? "current" : "old", model->name, STARTS, LIMIT_MS);
+           model->name, STARTS, LIMIT_MS);
     int misses = 0;
     for (const operation_t *op = operations; op->name; op++) {
         for (int i = 0; i < STARTS; i++) {

@@ -1,6 +1,6 @@
 /* What a call costs the host under Intel's driver, as a multiple of a peer in the same run: the
  * driver's own fill, or for a model the same work in single calls. It fails if a target is missed.
- * Usage: [on-mock GPU] host_cost GPU */
+ * Usage: on-virtual GPU host_cost */
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -246,9 +246,9 @@ static void measure(const struct row *row)
     printf(" | %ld%s |\n", kept, verdict(kept <= 0));
 }
 
-int main(int argc, char **argv)
+int main(void)
 {
-    const model_t *model = model_named(argv[1]);
+    const model_t *model = this_model();
     if (!model_has_native(model)) {
         printf("this build has no native binaries for %s\n", model->name);
         return EXIT_SKIP;
@@ -271,10 +271,10 @@ int main(int argc, char **argv)
     ASSERT_OK(zefill_layout_from_tag(&nested, ZEFILL_F16, 4, (int64_t[]){1001, 515, 3, 3},
                                      "ABcd8b16a2b"));
 
-    printf("Intel's %s driver, as %s. Medians; the two calls take turns.\n\n"
+    printf("Intel's driver, as %s. Medians; the two calls take turns.\n\n"
            "| Call | Call, us | Peer, us | Ratio | Target | Bytes kept |\n"
            "|---|---|---|---|---|---|\n",
-           driver_is_current() ? "current" : "old", model->name);
+           model->name);
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         measure(&rows[i]);
 

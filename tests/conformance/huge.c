@@ -13,6 +13,9 @@
 
 enum { PIECE_BYTES = 1 << 22, WINDOW_BYTES = 1 << 16 };
 
+#define APART_BYTES (2 * GIB + 4096)
+#define FAR_BYTES (2 * APART_BYTES + WINDOW_BYTES)
+
 static const uint8_t poison = 0xff, zero = 0;
 static uint8_t *memory;
 static size_t capacity;
@@ -56,16 +59,22 @@ static void fill_with_poison(uint8_t *ptr, size_t bytes)
     list_run(list);
 }
 
-/* Poisoned memory between guards. Skips the test if the device has too little. */
-static uint8_t *poisoned(size_t bytes, size_t misalignment)
+/* Skips the test if the device has too little. */
+static void need_memory(size_t total)
 {
-    size_t total = GUARD_BYTES + misalignment + bytes + GUARD_BYTES;
     if (total > capacity) {
         print_message("Skipped: the device cannot allocate %zu bytes; its limit is %" PRIu64 ".\n",
                       total, gpu.properties.maxMemAllocSize);
         has_skipped = true;
         skip();
     }
+}
+
+/* Poisoned memory between guards. */
+static uint8_t *poisoned(size_t bytes, size_t misalignment)
+{
+    size_t total = GUARD_BYTES + misalignment + bytes + GUARD_BYTES;
+    need_memory(total);
     fill_with_poison(memory, total);
     return memory + GUARD_BYTES + misalignment;
 }
@@ -134,6 +143,23 @@ static void a_batch_entry_past_4_gib(void **state)
     list_run(list);
     check_repeats(ptr, LONG_BYTES, &zero, 1);
     check_guards(ptr, LONG_BYTES);
+}
+
+/* A driver may put a buffer a few MiB below 2^64, and the virtual GPU does. In a fill of this size
+ * an item's step is longer than that. */
+static void flat_fills_at_the_end_of_memory(void **state)
+{
+    enum { BYTES = 192 << 20 };
+    const zefill_mode_t mode = {.simd_width = 16};
+    const flat_t flats[] = {{0},
+                            {.mode = gpu.info.simd_widths & 16 ? &mode : NULL},
+                            {(const uint8_t *)"pattern", 7, NULL}};
+    uint8_t *whole = memory;
+    memory = gpu_alloc(BYTES + 2 * GUARD_BYTES + 8);
+    for (size_t i = 0; i < COUNT_OF(flats); i++)
+        check_long_range(flats[i], BYTES, i);
+    gpu_free(memory);
+    memory = whole;
 }
 
 /* `layout` is dense, and repeats every `period` elements: as a tile of data and padding while its
@@ -214,17 +240,15 @@ static void check_window(uint8_t *ptr, tensor_op_t op, const zefill_layout_t *la
 
 /* Small seeded tensors, so that every kernel is reached: either three of them 2 GiB apart along a
  * new dimension, or one at an `offset0` of 4 GiB. */
-static void seeded_layouts_with_far_strides_and_offsets(void **state)
+static void check_far_layouts(uint8_t *ptr)
 {
-    const size_t apart = 2 * GIB + 4096, bytes = 2 * apart + WINDOW_BYTES;
-    uint8_t *ptr = poisoned(bytes, 0);
     prng_t prng = {8 + extra_seed};
     for (int i = 0; i < 300; i++) {
         zefill_layout_t near = any_layout(&prng, WINDOW_BYTES / 8);
         /* A window starts at `ptr`, so nothing may lie below it. */
         near.offset0 += (int64_t)reference_bytes_below(&near) * 8 / reference_bits(near.dtype);
         zefill_layout_t far = near;
-        int64_t stride = (int64_t)apart * 8 / reference_bits(near.dtype);
+        int64_t stride = (int64_t)APART_BYTES * 8 / reference_bits(near.dtype);
         bool is_strided = near.ndims < ZEFILL_MAX_DIMS && !prng_one_in(&prng, 3);
         if (is_strided) {
             far.dims[far.ndims] = far.padded_dims[far.ndims] = 3;
@@ -240,10 +264,25 @@ static void seeded_layouts_with_far_strides_and_offsets(void **state)
         if (op == ZERO_PAD)
             check_dirty_count(ptr, &far, 0);
         for (size_t window = is_strided ? 0 : 2; window < 3; window++)
-            check_window(ptr + window * apart, op, &near, value);
+            check_window(ptr + window * APART_BYTES, op, &near, value);
     }
-    check_repeats(ptr, bytes, &poison, 1);
-    check_guards(ptr, bytes);
+}
+
+static void far_layouts_store_nothing_between_their_parts(void **state)
+{
+    uint8_t *ptr = poisoned(FAR_BYTES, 0);
+    check_far_layouts(ptr);
+    check_repeats(ptr, FAR_BYTES, &poison, 1);
+    check_guards(ptr, FAR_BYTES);
+}
+
+/* The quick form, for the virtual GPU: it would spend minutes on the poison between the parts. */
+static void seeded_layouts_with_far_strides_and_offsets(void **state)
+{
+    need_memory(FAR_BYTES);
+    for (size_t window = 0; window < 3; window++)
+        fill_with_poison(memory + window * APART_BYTES, WINDOW_BYTES);
+    check_far_layouts(memory);
 }
 
 int huge_tests(void)
@@ -253,7 +292,9 @@ int huge_tests(void)
         cmocka_unit_test(unaligned_zero_out_past_4_gib),
         cmocka_unit_test(a_batch_entry_past_4_gib),
         cmocka_unit_test(a_pattern_keeps_its_phase_past_4_gib),
+        cmocka_unit_test(flat_fills_at_the_end_of_memory),
         cmocka_unit_test(seeded_layouts_with_far_strides_and_offsets),
+        cmocka_unit_test(far_layouts_store_nothing_between_their_parts),
         cmocka_unit_test(zero_pad_past_2_to_the_31_elements),
         cmocka_unit_test(more_than_2_to_the_32_padding_elements),
         cmocka_unit_test(fill_tensor_past_4_gib),

@@ -3,6 +3,7 @@
 #include "job.h"
 
 #include <pthread.h>
+#include <string.h>
 
 /* Long enough for a launch that wrongly ignored its waits to finish. */
 enum { PATIENCE_NS = 5000000, THREADS = 8, MAX_JOBS = 100 };
@@ -91,14 +92,33 @@ static void a_regular_list_signals_only_after_its_waits(void **state)
     for_each_job(gate_regular_list);
 }
 
+typedef struct {
+    job_t *job;
+    events_t events;
+    ze_command_list_handle_t list;
+} gated_t;
+
+static void *append_gated(void *argument)
+{
+    gated_t *gated = argument;
+    job_append(gated->job, gated->list, gated->events.at[0], 2, &gated->events.at[1]);
+    return NULL;
+}
+
+/* A driver may wait inside an append to any immediate list, as 22.43 does on Gen12LP. So another
+ * thread appends. The emulator never waits, and there the test is sharper after the append. */
 static void gate_immediate_list(job_t *job)
 {
-    events_t events = events_new();
-    ze_command_list_handle_t list = list_new_immediate(ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS);
-    job_append(job, list, events.at[0], 2, &events.at[1]);
-    release_one_wait_at_a_time(job, &events);
-    ASSERT_OK(zeCommandListDestroy(list));
-    events_free(&events);
+    gated_t gated = {job, events_new(), list_new_immediate(ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS)};
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, append_gated, &gated), 0);
+    if (!gpu.is_hardware)
+        assert_int_equal(pthread_join(thread, NULL), 0);
+    release_one_wait_at_a_time(job, &gated.events);
+    if (gpu.is_hardware)
+        assert_int_equal(pthread_join(thread, NULL), 0);
+    ASSERT_OK(zeCommandListDestroy(gated.list));
+    events_free(&gated.events);
 }
 
 static void an_immediate_list_signals_only_after_its_waits(void **state)
@@ -143,6 +163,45 @@ static void signal_alone(job_t *job)
 static void a_signal_needs_no_waits(void **state)
 {
     for_each_job(signal_alone);
+}
+
+/* Nothing orders the two calls, so a zero-pad that read data and stored it back could lose it. */
+static void padding_and_data_need_no_barrier_between_them(void **state)
+{
+    const zefill_layout_t layout = TAGGED(ZEFILL_U8, "aBc32b", 2, 3, 4096);
+    buffer_t buffer = buffer_for(&layout, 0, POISON_FF);
+    ze_command_list_handle_t list = list_new();
+    ASSERT_OK(append_tensor_op(FILL_TENSOR, list, buffer.ptr, &layout, 7));
+    ASSERT_OK(append_tensor_op(ZERO_PAD, list, buffer.ptr, &layout, 0));
+    list_run(list);
+    reference_fill_data(buffer.expected, &layout, 7);
+    reference_fill_padding(buffer.expected, &layout, 0);
+    ASSERT_BUFFER(&buffer, "data and padding at once");
+    buffer_free(&buffer);
+}
+
+/* A call of several launches signals from a barrier. Some drivers flush the GPU's caches for the
+ * host only at a launch that itself signals, and nothing else here would show that. */
+static void the_host_reads_a_batch_after_its_signal_alone(void **state)
+{
+    enum { COUNT = 200, BYTES = 1000 };
+    gpu.memory = ZE_MEMORY_TYPE_HOST;
+    buffer_t buffer = buffer_new((size_t)COUNT * BYTES, 0, POISON_FF);
+    gpu.memory = ZE_MEMORY_TYPE_DEVICE;
+    zefill_buffer_t batch[COUNT];
+    for (size_t i = 0; i < COUNT; i++) {
+        batch[i] = (zefill_buffer_t){buffer.ptr + i * BYTES, BYTES - 1};
+        memset(buffer.expected + i * BYTES, 0, BYTES - 1);
+    }
+    events_t events = events_new();
+    ze_command_list_handle_t list = list_new_immediate(ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS);
+    ASSERT_OK(zefill_zero_out_batch(gpu.zefill, list, batch, COUNT, events.at[0], 0, NULL));
+    ASSERT_OK(zeEventHostSynchronize(events.at[0], WAIT_LIMIT_NS));
+    assert_memory_equal(buffer.ptr - GUARD_BYTES, buffer.expected - GUARD_BYTES,
+                        buffer.bytes + 2 * (size_t)GUARD_BYTES);
+    ASSERT_OK(zeCommandListDestroy(list));
+    events_free(&events);
+    buffer_free(&buffer);
 }
 
 static void launch_modes_keep_the_same_rules(void **state)
@@ -220,6 +279,8 @@ int lists_tests(void)
         cmocka_unit_test(an_immediate_list_signals_only_after_its_waits),
         cmocka_unit_test(events_order_an_operation_between_copies),
         cmocka_unit_test(a_signal_needs_no_waits),
+        cmocka_unit_test(padding_and_data_need_no_barrier_between_them),
+        cmocka_unit_test(the_host_reads_a_batch_after_its_signal_alone),
         cmocka_unit_test(launch_modes_keep_the_same_rules),
         cmocka_unit_test(eight_threads_share_a_handle),
     };

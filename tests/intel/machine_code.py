@@ -11,12 +11,26 @@ from pathlib import Path
 
 import isa
 import zebin
+from indirect import makes_pointers
 from modules import LAST_OF_OLD_DRIVER, Module, numbers, read_modules
 from ocloc import run
 from store import Store
 
 LAST_GEN12LP = (12, 10)
 EXIT_SKIP = 77
+
+# Drivers 24.45 to 25.31 refuse a binary with a key that they do not know. These are all in
+# shared/source/device_binary_format/zebin/zeinfo.h of 24.45. Left out on purpose are the keys that
+# mark a kernel as reaching other allocations: indirect_stateless_count and has_non_kernel_arg_*.
+ALLOWED_KEYS = set(
+    """version kernels name user_attributes intel_reqd_workgroup_walk_order
+    intel_reqd_sub_group_size execution_env barrier_count eu_thread_count grf_count has_4gb_buffers
+    has_dpas has_global_atomics has_no_stateless_write inline_data_payload_size simd_size slm_size
+    offset_to_skip_per_thread_data_load subgroup_independent_forward_progress
+    work_group_walk_order_dimensions payload_arguments per_thread_payload_arguments arg_type offset
+    size arg_index addrmode addrspace access_type source_offset kernels_misc_info args_info index
+    address_qualifier access_qualifier type_name type_qualifiers""".split()  # noqa: SIM905
+)
 
 
 def info_faults(module: Module, kernel: zebin.Kernel) -> Iterator[str]:
@@ -35,6 +49,12 @@ def info_faults(module: Module, kernel: zebin.Kernel) -> Iterator[str]:
     for key, value in wanted.items():
         if kernel.field(key) != value:
             yield f"{key} is {kernel.field(key)}, not {value}"
+
+
+def key_faults(elf: bytes) -> Iterator[str]:
+    keys = set(re.findall(r"^[ -]*(\w+):", zebin.sections(elf)[".ze_info"].decode(), re.MULTILINE))
+    for key in sorted(keys - ALLOWED_KEYS):
+        yield f".ze_info has the key {key}"
 
 
 def old_driver_faults(elf: bytes) -> Iterator[str]:
@@ -113,13 +133,16 @@ def main() -> None:
     faults: list[str] = []
     binaries, distinct_code, prefetching = 0, set(), []
     for module in read_modules():
-        prefetches = has_prefetch(store.spirv_path(module.name).read_bytes())
+        spirv = store.spirv_path(module.name).read_bytes()
+        if makes_pointers(spirv):
+            faults.append(f"{module.name} may reach memory that no argument points into")
+        prefetches = has_prefetch(spirv)
         prefetching += [module.name] * prefetches
         for version, archive in store.binaries(module.name).items():
             elf = zebin.members(archive)[version]
             kernels = list(zebin.kernels(elf))
             found = [f"{each.name}: {f}" for each in kernels for f in info_faults(module, each)]
-            found += [] if kernels else ["it holds no kernel"]
+            found += key_faults(elf) if kernels else ["it holds no kernel"]
             if numbers(version)[:2] <= LAST_OF_OLD_DRIVER:
                 found += old_driver_faults(elf)
             code = tuple(each.code for each in kernels)

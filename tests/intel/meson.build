@@ -1,32 +1,11 @@
-# Intel's driver without a GPU. Use it with zefill_dep, or with another build of the library.
-intel_args = [
-  '-DNATIVE_VERSIONS="@0@"'.format(' '.join(native_versions)),
-  '-Wno-unused-parameter', '-Wno-missing-field-initializers',
-]
+# For a program on the virtual GPU. Use it with zefill_dep, or with another build of the library.
 intel_driver_dep = declare_dependency(
-  link_with: static_library('intel-driver', 'driver.c', 'models.c',
-    c_args: intel_args, dependencies: support_device_dep),
-  compile_args: intel_args,
+  sources: 'driver.c',
+  compile_args: ['-DNATIVE_VERSIONS="@0@"'.format(' '.join(native_versions)), '-Wno-unused-parameter'],
   include_directories: '.',
-  dependencies: [support_device_dep, cc.find_library('dl', required: false)],
+  dependencies: [virtual_models_dep, support_device_dep, cc.find_library('dl', required: false)],
 )
-
-# test(..., on_mock, args: [MODEL, PROGRAM], depends: mock_xe) has the current driver.
-mock_models = [
-  'tiger-lake', 'alder-lake-n', 'arc-a770', 'arc-g12', 'pvc', 'pvc-two-tiles', 'meteor-lake',
-  'arrow-lake-h', 'arc-b580', 'arc-b570', 'lunar-lake', 'panther-lake',
-]
-mock_absence = ''
-if intel_tools == ''
-  mock_absence = 'the current driver needs -Dintel_tools; see scripts/kernels/fetch-tools'
-elif get_option('b_sanitize') != 'none'
-  mock_absence = 'the current driver does not run under sanitizers'
-else
-  mock_xe = shared_module('mock-xe', 'mock/xe.c', 'mock/query.c', 'models.c',
-    c_args: ['-idirafter', intel_tools / 'usr/include'], dependencies: threads_dep)
-  on_mock = find_program(configure_file(input: 'mock/on-mock.in', output: 'on-mock',
-    configuration: {'TOOLS': intel_tools, 'MOCK': mock_xe.full_path()}))
-endif
+drivers_places = {'ZEFILL_VIRTUAL_PLACES': 'driver'}
 
 # The library as -Dnative=disabled builds it.
 portable_binaries = custom_target(input: kernel_manifest, output: ['portable.c', 'portable.bin'],
@@ -34,34 +13,79 @@ portable_binaries = custom_target(input: kernel_manifest, output: ['portable.c',
   depend_files: kernel_script_files,
 )
 
-
-driver_test = executable('test_driver', 'test_driver.c', 'operations.c', 'spy.c',
-  include_directories: zefill_private_include, dependencies: [intel_driver_dep, zefill_dep])
+driver_test = executable('test_driver', 'test_driver.c', 'spy.c',
+  dependencies: [intel_driver_dep, zefill_dep])
 cache_test = executable('test_cache', 'test_cache.c', 'spy.c', zefill_sources, portable_binaries[0],
   c_args: [zefill_c_args, '-DBLOB_OF_0_1="@0@"'.format(meson.current_source_dir() / 'cache-0.1.bin')],
   include_directories: zefill_private_include, dependencies: [intel_driver_dep, m_dep, zstd_dep])
 
-# In the tests of the cache, the second GPU exports the blob that the first must not run.
-if mock_absence == ''
-  foreach model : mock_models
-    test('current driver as ' + model, on_mock, args: [model, driver_test, model],
-      depends: mock_xe, suite: 'intel', timeout: 300)
+workload = executable('zefill-workload', 'workload.c', dependencies: [zefill_dep, support_device_dep])
+run_kernel = executable('zefill-run-kernel', 'run_kernel.c', dependencies: [zefill_dep, support_device_dep])
+
+# Runs the conformance suite, and checks what it covered: one GPU of each generation.
+suite_models = ['tiger-lake', 'arc-a770', 'pvc', 'meteor-lake', 'arc-b580', 'panther-lake']
+driver_models = suite_models + [
+  'alder-lake-n', 'dg1', 'arc-g12', 'pvc-two-tiles', 'pvc-vg', 'arrow-lake-h', 'arc-b570',
+  'lunar-lake', 'nova-lake-p', 'crescent-island',
+]
+# What driver 22.43 can run. The system's driver is taken to be no newer.
+old_models = ['tiger-lake', 'arc-a770', 'alder-lake-n', 'arc-g12']
+on_system_driver = {'ZEFILL_VIRTUAL_DRIVER': 'system'}
+current_ocloc = intel_tools == '' ? '' : intel_tools / 'wrappers/ocloc'
+skip_script = 'import sys; print(sys.argv[1]); exit(77)'
+
+if virtual_absence == ''
+  virtual_needs = [virtual_gpu, conformance, run_kernel, workload]
+  foreach model : driver_models
+    if intel_tools == '' and model not in old_models
+      test(model, python, args: ['-c', skip_script, 'it needs -Dintel_tools'], suite: 'virtual')
+      continue
+    endif
+    test('driver as ' + model, on_virtual, args: [model, driver_test], env: drivers_places,
+      depends: virtual_gpu, suite: 'virtual', timeout: 300)
+    if model in suite_models
+      test('conformance as ' + model, python, suite: 'virtual', timeout: 900, depends: virtual_needs,
+        args: (native_versions.length() > 1 and not compile_kernels
+          ? [files('../../scripts/virtual-suite'), '--no-build', '--build', meson.project_build_root(), model]
+          : ['-c', skip_script, 'it needs the native binaries of spirv/']))
+    endif
   endforeach
-  test('current driver, cache', on_mock, args: ['arc-b580', cache_test, 'arc-b580', 'arc-b570'],
-    depends: mock_xe, suite: 'intel', timeout: 300)
+  # The second GPU exports the blob that the first must not run.
+  test('cache', on_virtual, args: ['arc-a770', cache_test, 'arc-g12'], depends: virtual_gpu,
+    suite: 'virtual', timeout: 300)
+  guards = ['-B', files('test_guards.py'), meson.project_build_root()]
+  if intel_tools != ''
+    guards += [current_ocloc, 'tiger-lake', 'arc-a770', 'pvc', 'arc-b580']
+  elif ocloc.found()
+    guards += [ocloc.full_path(), 'tiger-lake', 'arc-a770']
+  else
+    guards = ['-c', skip_script, 'ocloc is needed to compile the test kernels']
+  endif
+  test('guards', python, args: guards, suite: 'virtual', depends: virtual_needs, timeout: 300)
 else
-  test('current driver', python, args: ['-c', f'print("@mock_absence@"); exit(77)'], suite: 'intel')
+  test('virtual GPU', python, args: ['-c', skip_script, virtual_absence], suite: 'virtual')
 endif
 
-foreach model : ['alder-lake-n', 'arc-a770', 'arc-g12', 'pvc', 'alder-lake', 'ice-lake']
-  test('old driver as ' + model, driver_test, args: model, suite: 'intel', timeout: 300)
-endforeach
-test('old driver, cache', cache_test, args: ['arc-a770', 'arc-a380'], suite: 'intel', timeout: 300)
-
+if virtual_absence == '' and intel_tools != ''
+  # Users of Xe2 and later have direct submission, as above. These have other ways to submit.
+  some_groups = ['--hardware', 'flat', 'batches', 'models', 'lists', 'memories']
+  test('two tiles', on_virtual, args: ['pvc-two-tiles', conformance, some_groups],
+    env: {'ZE_FLAT_DEVICE_HIERARCHY': 'COMPOSITE'}, depends: virtual_gpu, suite: 'virtual', timeout: 600)
+  foreach model : has_system_driver ? old_models : []
+    test('system driver as ' + model, on_virtual, args: [model, driver_test],
+      env: on_system_driver + drivers_places, depends: virtual_gpu, suite: 'virtual', timeout: 300)
+    if model in suite_models
+      test('conformance under the system driver as ' + model, on_virtual,
+        args: [model, conformance, '--hardware'], env: on_system_driver, depends: virtual_gpu,
+        suite: 'virtual', timeout: 900)
+    endif
+  endforeach
+  test('system driver, cache', on_virtual, args: ['arc-a770', cache_test, 'arc-g12'],
+    env: on_system_driver, depends: virtual_gpu, suite: 'virtual', timeout: 300)
+endif
 kernel_env = {
   'PYTHONPATH': meson.project_source_root() / 'scripts/kernels', 'PYTHONDONTWRITEBYTECODE': '1',
 }
-current_ocloc = intel_tools == '' ? '' : intel_tools / 'wrappers/ocloc'
 machine_code = [files('machine_code.py'), kernel_store]
 test('kernel descriptions', python, args: machine_code, env: kernel_env,
   depends: embedded_target, suite: 'intel', timeout: 300)

@@ -1,5 +1,5 @@
 /* The start-up cache under Intel's driver. This program's library embeds no native binary, and
- * other processes export the blobs that it reads. */
+ * other processes export the blobs that it reads: one as this GPU, and one as the argument's. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -183,8 +183,8 @@ static void a_blob_of_release_0_1_is_ignored(void **state)
 
 int main(int argc, char **argv)
 {
-    own = export_in_child(argv[1]);
-    foreign = export_in_child(argv[2]);
+    own = export_in_child(this_model()->name);
+    foreign = export_in_child(argv[1]);
     driver_open(own->model);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_second_start_compiles_nothing, spy_reset),

@@ -8,10 +8,12 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
+import indirect
 import machine_code
 import zebin
-from modules import ROOT, STATELESS, read_modules
+from modules import ROOT, STATELESS, Module, read_modules
 from ocloc import UNVERSIONED, Ocloc
 from store import Store
 
@@ -109,6 +111,28 @@ class InCopy(unittest.TestCase):
             store.spirv_path("two").read_bytes(), "bmg", STATELESS
         )
         self.assertEqual(store.binaries("two")["20.1.0"], written)
+
+    @unittest.skipUnless(CURRENT_OCLOC, "it needs -Dintel_tools")
+    def test_only_a_false_mark_of_reaching_other_allocations_is_blanked(self):
+        source, ocloc = self.root / "k.cl", Ocloc(CURRENT_OCLOC)
+        for is_true, parameters, address in [
+            (False, "G p, G id", "p + *id"),
+            (True, "G __global *table", "*table"),
+            (True, "G p", "(G)(ulong)*p"),
+            (True, "struct holder h", "h.p + *h.p"),
+        ]:
+            source.write_text(
+                "typedef __global int *G; struct holder { G p; };"
+                f"__kernel void k({parameters}) {{ *({address}) = 1; }}"
+            )
+            module = Module("k", source)
+            with mock.patch.object(Module, "source_options", "-cl-std=CL2.0"):
+                spirv = ocloc.spirv(module)
+            self.assertEqual(indirect.makes_pointers(spirv), is_true, address)
+            (elf,) = zebin.members(ocloc.native(spirv, "bmg", STATELESS)).values()
+            self.assertIn("indirect_stateless_count", " ".join(machine_code.key_faults(elf)))
+            if not is_true:
+                self.assertEqual(list(machine_code.key_faults(indirect.without_key(elf))), [])
 
 
 @unittest.skipUnless(HAS_OLD_OCLOC and CURRENT_OCLOC, "it needs ocloc 22.43 and -Dintel_tools")

@@ -64,19 +64,15 @@ endforeach
 test('SYCL porting page', sycl_runner, args: sycl_programs['test_porting'], suite: 'sycl',
   env: sycl_envs['v2'] + awkward_order, depends: emulator_lib, timeout: 300)
 
-# Intel's driver must take the header's kernels too. Nothing executes there, so nothing may wait.
-if mock_absence == ''
-  foreach adapter, env : sycl_envs
-    test('SYCL on the current driver, ' + adapter, on_mock, suite: 'sycl',
-      args: ['arc-a770', sycl_programs['cost'], '--submit-only'],
-      env: {
-        'UR_LOADER_USE_LEVEL_ZERO_V2': env['UR_LOADER_USE_LEVEL_ZERO_V2'],
-        'ONEAPI_DEVICE_SELECTOR': 'level_zero:*',
-        'LD_LIBRARY_PATH': dpcpp / 'lib',
-      },
-      depends: mock_xe, timeout: 300)
-  endforeach
-else
-  test('SYCL on the current driver', python, suite: 'sycl',
-    args: ['-c', f'print("@mock_absence@"); exit(77)'])
+if virtual_absence != '' or intel_tools == ''
+  test('SYCL on the virtual GPU', python, suite: 'sycl',
+    args: ['-c', 'print("needs -Dintel_tools"); exit(77)'])
+  subdir_done()
 endif
+foreach adapter, env : sycl_envs
+  foreach name : ['test_features', 'test_header', 'test_porting']
+    test(f'SYCL @name@ on the virtual GPU, @adapter@', on_virtual, suite: 'sycl',
+      args: ['arc-b580', sycl_programs[name]], env: env + {'LD_LIBRARY_PATH': dpcpp / 'lib'},
+      depends: virtual_gpu, timeout: 300)
+  endforeach
+endforeach

@@ -88,9 +88,20 @@ TEST(system_memory_needs_a_device_that_can_reach_it)
     assert_ok(rig_open(&rig, NULL));
     assert_ok(zero(4096, 8192));
     assert_refused(zero(4096, 4095), INVALID_SIZE, "overflow");
-    assert_refused(zero(UINTPTR_MAX - 7, 8), INVALID_SIZE, "overflow");
+    assert_refused(zero(UINTPTR_MAX - 7, 8), INVALID_ARGUMENT, "no allocation");
+    assert_refused(zero(MEMORY - 1, MEMORY + 1), INVALID_SIZE, "start outside the allocation");
     stub_fail_step(1, ZE_RESULT_ERROR_DEVICE_LOST);
     assert_refused(zero(4096, 8192), DEVICE_LOST, "zeMemGetAddressRange");
+}
+
+TEST(an_allocation_may_end_with_the_address_space)
+{
+    const uintptr_t start = -(uintptr_t)STUB_PAGE;
+    rig.context = (context_t){.allocations = {{start, STUB_PAGE}}};
+    assert_ok(rig_open(&rig, NULL));
+    assert_ok(zero(start, 0));
+    assert_refused(zero(start, 1), INVALID_SIZE, "past the end of its allocation");
+    assert_refused(zero(start + 1, start), INVALID_SIZE, "past the end of its allocation");
 }
 
 static ze_result_t count_into(uintptr_t counter, ze_memory_type_t type, device_t *owner)
@@ -179,6 +190,7 @@ int main(void)
         UNIT(a_range_may_not_cross_a_hole_or_leave_its_reservation),
         UNIT(a_device_lost_during_the_walk_is_not_taken_for_an_overrun),
         UNIT(system_memory_needs_a_device_that_can_reach_it),
+        UNIT(an_allocation_may_end_with_the_address_space),
         UNIT(atomics_go_only_to_memory_for_which_the_device_reports_them),
         UNIT(atomics_reach_another_device_only_over_a_link_that_has_them),
         UNIT(a_drivers_error_shows_its_number),

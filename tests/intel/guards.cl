@@ -1,0 +1,93 @@
+/* Kernels that each break one rule, or show one property of the virtual GPU. */
+#define KERNEL(name) __kernel void name(__global uint *out, uint first, uint second)
+
+KERNEL(store_at)
+{
+    out[(int)first + (long)get_global_id(0)] = second;
+}
+
+KERNEL(load_at)
+{
+    out[0] = out[first];
+}
+
+KERNEL(store_vector_at_byte)
+{
+    ((__global uint4 *)((__global uchar *)out + first))[get_global_id(0)] = second;
+}
+
+KERNEL(store_without_carry)
+{
+    uint2 halves = as_uint2((ulong)out);
+    halves.x += 4 * get_global_id(0);
+    *(__global uint *)as_ulong(halves) = second;
+}
+
+KERNEL(add_on_host)
+{
+    atomic_add(out, second);
+}
+
+KERNEL(read_local_at)
+{
+    volatile __local uint words[64];
+    out[get_global_id(0)] = words[first + get_local_id(0)];
+}
+
+/* With `first`, each item waits before it reads what its mirror image wrote. */
+KERNEL(exchange)
+{
+    volatile __local uint words[64];
+    words[get_local_id(0)] = get_global_id(0);
+    if (first)
+        barrier(CLK_LOCAL_MEM_FENCE);
+    out[get_global_id(0)] = words[63 - get_local_id(0)];
+}
+
+KERNEL(wait_if_below)
+{
+    if (get_local_id(0) < first)
+        barrier(CLK_GLOBAL_MEM_FENCE);
+    out[get_global_id(0)] = second;
+}
+
+KERNEL(swap_atomically)
+{
+    atomic_cmpxchg(out, first, second);
+}
+
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+
+/* Instructions that the library's kernels use seldom, or only with some compilers. */
+KERNEL(compute)
+{
+    uint a = get_global_id(0) * first, b = (a ^ a >> 15) * second;
+    float x = as_float((b & 0x807fffff) | (100 + a % 48) << 23);
+    const uint results[] = {
+        clz(a >> b % 32),
+        popcount(b),
+        rotate(a, b),
+        rhadd(a, b),
+        mul_hi((int)a, (int)b),
+        add_sat((int)a, (int)b),
+        sub_sat(a, b),
+        convert_uchar_sat((int)b >> 22),
+        abs((int)b),
+        a / (b >> 12 | 1),
+        b >> 5 & 0x7ff,
+        (int)(b << 7) >> 20,
+        as_uint(floor(x)),
+        as_uint(ceil(x)),
+        as_uint(rint(x)),
+        as_uint(trunc(x)),
+        as_uint(clamp(x, 0.0f, 1.0f)),
+        convert_int_sat(x * 0x1p14f),
+        as_uint(convert_float_rtn(b)),
+        as_ushort(convert_half_rte(x)),
+        as_ushort(convert_half_rtz(x)),
+        (int)rint(1000 * native_sin((float)(a % 7))) + (uint)rint(1000 * native_exp2(a % 5 / 4.0f)),
+        as_uint((float)as_half((ushort)(b & 0xfbff))),
+    };
+    __attribute__((opencl_unroll_hint)) for (uint i = 0; i < sizeof results / sizeof *results; i++)
+        out[get_global_id(0) * 32 + i] = results[i];
+}

@@ -1,0 +1,164 @@
+"""The virtual GPU's own checks, on the kernels of guards.cl.
+
+usage: test_guards.py BUILD OCLOC GPU...
+"""
+
+import json
+import math
+import os
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+from running import run_on
+
+BUILD, OCLOC, GPUS = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
+PROGRAM = "tests/intel/zefill-run-kernel"
+SOURCE = Path(__file__).resolve().with_name("guards.cl")
+
+
+def signed(word):
+    return word - (word >> 31 << 32)
+
+
+def clamp(value, low, high):
+    return max(low, min(value, high))
+
+
+def float_bits(value):
+    return struct.unpack("<I", struct.pack("<f", value))[0]
+
+
+def half_bits(value):
+    """Rounded to the nearest."""
+    value = value if abs(value) < 65520 else math.copysign(math.inf, value)
+    return struct.unpack("<H", struct.pack("<e", value))[0]
+
+
+def half_value(bits):
+    return struct.unpack("<e", struct.pack("<H", bits))[0]
+
+
+def computed(item, first, second):
+    """What the kernel `compute` must give."""
+    a = item * first % 2**32
+    b = (a ^ a >> 15) * second % 2**32
+    x = struct.unpack("<f", struct.pack("<I", b & 0x807FFFFF | (100 + a % 48) << 23))[0]
+    spare_bits = max(b.bit_length() - 24, 0)
+    results = [
+        32 - (a >> b % 32).bit_length(),
+        b.bit_count(),
+        (a << 32 | a) << b % 32 >> 32,
+        (a + b + 1) // 2,
+        signed(a) * signed(b) >> 32,
+        clamp(signed(a) + signed(b), -(2**31), 2**31 - 1),
+        max(a - b, 0),
+        clamp(signed(b) >> 22, 0, 255),
+        abs(signed(b)),
+        a // (b >> 12 | 1),
+        b >> 5 & 0x7FF,
+        signed((b << 7) % 2**32) >> 20,
+        *(float_bits(math.copysign(f(x), x)) for f in (math.floor, math.ceil, round, math.trunc)),
+        float_bits(clamp(x, 0, 1)),
+        clamp(int(x * 2**14), -(2**31), 2**31 - 1),
+        float_bits(b >> spare_bits << spare_bits),
+        half_bits(x),
+        half_bits(x) - (abs(half_value(half_bits(x))) > abs(x)),
+        round(1000 * math.sin(a % 7)) + round(1000 * 2 ** (a % 5 / 4)),
+        float_bits(half_value(b & 0xFBFF)),
+    ]
+    return [result % 2**32 for result in results]
+
+
+class Guards(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        flags = ["-q", "-device", "tgllp", "-spv_only", "-output", "guards", "-output_no_suffix"]
+        subprocess.run([OCLOC, "compile", "-file", SOURCE, *flags], cwd=cls.folder, check=True)
+        cls.module = cls.folder / "guards.spv"
+        # The driver compiles the module once for each GPU.
+        os.environ.update(NEO_CACHE_PERSISTENT="1", NEO_CACHE_DIR=str(cls.folder))
+
+    def launch(self, gpu, kernel, first=0, second=7, **settings):
+        """Two groups of 64 items, on 128 words."""
+        numbers = (512, 64, 2, first, second)
+        return run_on(BUILD, gpu, PROGRAM, self.module, kernel, *numbers, **settings)
+
+    def words(self, gpu, kernel, **arguments):
+        result = self.launch(gpu, kernel, **arguments)
+        self.assertEqual(result.returncode, 0, result.stderr.decode())
+        return list(struct.unpack("<128I", result.stdout))
+
+    def assert_stops(self, kernel, pattern, gpus=GPUS, **arguments):
+        for gpu in gpus:
+            result = self.launch(gpu, kernel, **arguments)
+            self.assertNotEqual(result.returncode, 0, gpu)
+            self.assertRegex(result.stderr.decode(), pattern)
+
+    def test_a_whole_allocation_is_usable(self):
+        for gpu in GPUS:
+            self.assertEqual(self.words(gpu, "store_at"), [7] * 128)
+
+    def test_an_access_just_outside_stops_with_the_instruction(self):
+        pattern = r"outside the allocations.*\n.*send"
+        self.assert_stops("store_at", pattern, first=1)
+        self.assert_stops("store_at", pattern, first=2**32 - 1)
+        self.assert_stops("load_at", pattern, first=128)
+        self.assert_stops("read_local_at", "outside the group's local memory", first=2**14)
+
+    def test_a_misaligned_vector_stops(self):
+        self.assert_stops("store_vector_at_byte", "is no multiple of 4", first=2)
+
+    def test_a_dropped_carry_stops(self):
+        self.assert_stops("store_without_carry", "outside the allocations")
+
+    def test_atomics_on_host_memory_follow_the_gpu(self):
+        self.assertEqual(self.words("tiger-lake", "add_on_host")[0], 7 * 128)
+        self.assert_stops("add_on_host", "no atomics on host memory", gpus=["arc-a770"])
+
+    def test_local_memory_starts_as_other_noise_in_each_group(self):
+        self.assertEqual(len(set(self.words("arc-a770", "read_local_at"))), 128)
+
+    def test_a_missing_barrier_shows_in_both_directions(self):
+        right = [item ^ 63 for item in range(128)]
+        for gpu in GPUS:
+            self.assertEqual(self.words(gpu, "exchange", first=1), right)
+            words = self.words(gpu, "exchange", first=0)
+            self.assertNotEqual(words[0], right[0])
+            self.assertNotEqual(words[127], right[127])
+
+    def test_a_barrier_that_some_threads_miss_stops(self):
+        self.assertEqual(self.words("arc-a770", "wait_if_below", first=64), [7] * 128)
+        self.assert_stops("wait_if_below", "without reaching this barrier", first=32)
+
+    def test_an_unknown_instruction_stops_with_its_text(self):
+        self.assert_stops("swap_atomically", r"lacks this instruction:\n.*atomic")
+
+    def test_rare_instructions_give_what_python_does(self):
+        items, factors = 512, (0x9E3779B1, 0x85EBCA6B)
+        numbers = (items * 128, 64, items // 64, *factors)
+        for gpu in GPUS:
+            result = run_on(BUILD, gpu, PROGRAM, self.module, "compute", *numbers)
+            self.assertEqual(result.returncode, 0, result.stderr.decode())
+            for item, words in enumerate(struct.iter_unpack("<32I", result.stdout)):
+                expected = computed(item, *factors)
+                self.assertEqual(list(words[: len(expected)]), expected, f"item {item} on {gpu}")
+
+    def test_counts_are_those_of_the_profile_and_the_geometry(self):
+        log, profile = self.folder / "counts", self.folder / "profile"
+        self.words("arc-a770", "store_at", counts=log, profile=profile)
+        (counts,) = (each for each in map(json.loads, log.read_text().splitlines()) if each["kernel"])
+        lines = [line.split() for line in profile.read_text().splitlines()]
+        runs = sum(int(line[0]) for line in lines if line[0] != "kernel")
+        self.assertEqual(counts["instructions"], runs)
+        self.assertEqual(counts["messages"], 128 // 16)
+        self.assertEqual(counts["stored_bytes"], 512)
+        self.assertEqual((counts["store_lines"], counts["load_lines"]), (8, 0))
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])

@@ -1,0 +1,28 @@
+/* What the virtual GPU counts: a line of JSON for each launch, and a profile at exit. */
+#ifndef VIRTUAL_COUNTS_H
+#define VIRTUAL_COUNTS_H
+
+#include "code.h"
+
+enum counter {
+    INSTRUCTIONS,
+    CYCLES,
+    MESSAGES, /* to global memory */
+    LOCAL_MESSAGES,
+    STORE_LINES,
+    LOAD_LINES, /* with those of prefetches and atomics */
+    STORED_BYTES,
+    COUNTERS,
+};
+
+struct tally {
+    uint64_t groups, groups_run;
+    uint64_t before[COUNTERS]; /* the kernel's totals from earlier launches */
+};
+
+/* Call these before and after a launch. They do nothing unless counts were asked for. */
+struct tally counts_start(const struct code *code, uint64_t groups);
+void counts_record(const struct code *code, const struct tally *tally, uint32_t simd_width,
+                   uint32_t threads);
+
+#endif

@@ -1,0 +1,221 @@
+/* Messages to memory. Every access is checked, for its range and its alignment. */
+#include "gpu.h"
+#include "lanes.h"
+
+#include <inttypes.h>
+
+enum { LINE_BYTES = 64, MAX_BLOCK_BYTES = 512, LOCAL_TAG = 0x10000000 };
+
+static const char *const memory_names[] = {
+    [GLOBAL] = "the allocations that are resident",
+    [LOCAL] = "the group's local memory",
+    [PAYLOAD] = "the arguments",
+};
+
+INLINE bool holds(struct window window, uint64_t address, uint64_t bytes)
+{
+    return address - window.start < window.bytes && address - window.start + bytes <= window.bytes;
+}
+
+/* Where each lane's bytes are. Those of one lane may lie in two windows, on two tiles or in two
+ * mappings. Then they are joined in `seam` for the time of the message. */
+struct places {
+    uint8_t *of[MAX_LANES];
+    uint8_t *seam_halves[2], seam[MAX_BLOCK_BYTES];
+    size_t seam_bytes[2];
+};
+
+static struct window find_window(const struct group *group, enum memory memory, uint64_t address)
+{
+    if (memory == GLOBAL)
+        return find_memory(address);
+    struct window window = memory == LOCAL ? group->local : group->payload;
+    if (memory == LOCAL) /* A local address may carry a tag, which the hardware ignores. */
+        window.start = address & LOCAL_TAG;
+    return window;
+}
+
+static bool join_seam(struct places *out, struct window first, uint64_t address, uint64_t bytes)
+{
+    uint64_t end = first.start + first.bytes;
+    struct window second = find_memory(end);
+    if (out->seam_halves[0] || !holds(first, address, 1) ||
+        !holds(second, end, address + bytes - end))
+        return false;
+    out->seam_halves[0] = first.host + (address - first.start);
+    out->seam_halves[1] = second.host + (end - second.start);
+    out->seam_bytes[0] = end - address;
+    out->seam_bytes[1] = address + bytes - end;
+    memcpy(mempcpy(out->seam, out->seam_halves[0], out->seam_bytes[0]), out->seam_halves[1],
+           out->seam_bytes[1]);
+    return true;
+}
+
+static struct surface surface_of(struct thread *thread, const struct message *message)
+{
+    uint32_t handle = message->surface;
+    if (message->surface_register)
+        memcpy(&handle, register_at(thread, message->surface_register), sizeof handle);
+    return find_surface(thread, message->surface_kind, handle);
+}
+
+static void locate(struct thread *thread, const struct instruction *in, const uint8_t *addresses,
+                   uint32_t lanes, struct places *out)
+{
+    const struct message message = *in->message;
+    uint64_t bytes = (uint64_t)message.elements * message.element_bytes;
+    struct surface surface =
+        message.surface_kind ? surface_of(thread, &message) : (struct surface){0};
+    if (message.has_base)
+        memcpy(&surface.start, &thread->registers.scalar[message.base], sizeof surface.start);
+    uint64_t mask = message.memory == GLOBAL ? address_of(UINT64_MAX) : UINT32_MAX;
+    struct window window = {0};
+    out->seam_halves[0] = NULL;
+    while (lanes) {
+        size_t lane = next_lane(&lanes);
+        uint64_t index = 0;
+        copy_element(&index, addresses + lane * message.address_bytes, message.address_bytes);
+        index = message.has_signed_indices ? (uint64_t)(int32_t)index : index;
+        uint64_t offset = index * message.address_scale + (uint64_t)(int64_t)message.address_offset;
+        if (message.surface_kind && (offset = (uint32_t)offset) + bytes > surface.bytes)
+            thread_stop(thread, in,
+                        "lane %zu reaches offset %" PRIu64 " of a surface of %" PRIu64 " bytes",
+                        lane, offset, surface.bytes);
+        uint64_t address = (surface.start + offset) & mask;
+        if (address & (message.alignment - 1))
+            thread_stop(thread, in, "lane %zu's address 0x%" PRIx64 " is no multiple of %u", lane,
+                        address, message.alignment);
+        if (!holds(window, address, bytes))
+            window = find_window(thread->group, message.memory, address);
+        if (holds(window, address, bytes))
+            out->of[lane] = window.host + (address - window.start);
+        else if (message.memory == GLOBAL && join_seam(out, window, address, bytes))
+            out->of[lane] = out->seam;
+        else
+            thread_stop(thread, in,
+                        "lane %zu reaches %" PRIu64 " bytes at 0x%" PRIx64 ", outside %s", lane,
+                        bytes, address, memory_names[message.memory]);
+        if (message.access == ATOMIC && !window.has_atomics)
+            thread_stop(thread, in, "this GPU has no atomics on host memory");
+    }
+}
+
+/* How many different cache lines one message touches. */
+static uint32_t count_lines(const struct message *message, uint32_t lanes, uint8_t *const *memory)
+{
+    uintptr_t lines[MAX_LANES * 9], bytes = (uintptr_t)message->elements * message->element_bytes;
+    uint32_t count = 0;
+    while (lanes) {
+        uintptr_t start = (uintptr_t)memory[next_lane(&lanes)];
+        for (uintptr_t line = start / LINE_BYTES; line <= (start + bytes - 1) / LINE_BYTES;
+             line++) {
+            uint32_t i = count;
+            while (i && lines[i - 1] != line)
+                i--;
+            if (!i)
+                lines[count++] = line;
+        }
+    }
+    return count;
+}
+
+static uint32_t combine(enum atomic atomic, uint32_t old, uint32_t operand)
+{
+    switch (atomic) {
+    case ATOMIC_ADD:
+        return old + operand;
+    case ATOMIC_SUB:
+        return old - operand;
+    case ATOMIC_INC:
+        return old + 1;
+    case ATOMIC_AND:
+        return old & operand;
+    case ATOMIC_OR:
+        return old | operand;
+    default:
+        return old ^ operand;
+    }
+}
+
+static void run_atomic(const struct message *message, uint32_t lanes, uint8_t *const *memory,
+                       const uint8_t *data, uint8_t *result)
+{
+    while (lanes) {
+        size_t lane = next_lane(&lanes);
+        uint32_t *at = (uint32_t *)memory[lane], old = __atomic_load_n(at, __ATOMIC_RELAXED),
+                 operand;
+        memcpy(&operand, data + lane * 4, 4);
+        while (!__atomic_compare_exchange_n(at, &old, combine(message->atomic, old, operand), false,
+                                            __ATOMIC_RELAXED, __ATOMIC_RELAXED))
+            continue;
+        memcpy(result + lane * 4, &old, 4);
+    }
+}
+
+INLINE void move_elements(struct message message, size_t bytes, uint32_t lanes,
+                          uint8_t *const *memory, const uint8_t *data, uint8_t *result)
+{
+    while (lanes) {
+        size_t lane = next_lane(&lanes), slot = lane * message.slot_bytes;
+        uint8_t *at = memory[lane];
+        for (size_t i = 0; i < message.elements; i++, at += bytes, slot += message.run_bytes) {
+            if (message.access == STORE) {
+                if (bytes == 1 && message.memory == GLOBAL)
+                    before_byte_store(at);
+                memcpy(at, data + slot, bytes);
+                continue;
+            }
+            if (bytes < 4)
+                memset(result + slot, 0, 4);
+            memcpy(result + slot, at, bytes);
+        }
+    }
+}
+
+void execute_send(struct thread *thread, const struct instruction *in)
+{
+    struct message *message = in->message;
+    uint32_t lanes = enabled_lanes(thread, in);
+    if (!lanes || message->access == ACCESS_NONE)
+        return;
+    if (message->access == SIGNAL_BARRIER) {
+        thread->has_signalled = true;
+        return;
+    }
+    const uint8_t *sources = register_at(thread, 0);
+    uint8_t gathered[MAX_GATHERED_REGISTERS][MAX_REGISTER_BYTES];
+    for (uint32_t i = 0; i < message->gathered_registers; i++) {
+        ptrdiff_t number = thread->registers.scalar[message->gather_list + i];
+        memcpy(gathered[i], register_at(thread, number * MAX_REGISTER_BYTES), MAX_REGISTER_BYTES);
+        sources = (const uint8_t *)gathered;
+    }
+
+    struct places places;
+    uint8_t *const *memory = places.of;
+    lanes = message->is_block ? 1 : lanes;
+    locate(thread, in, sources + message->addresses, lanes, &places);
+    message->sent++;
+    message->bytes +=
+        (uint64_t)__builtin_popcount(lanes) * message->elements * message->element_bytes;
+    if (thread->group->counts_lines && message->memory == GLOBAL)
+        message->lines += count_lines(message, lanes, memory);
+
+    const uint8_t *data = sources + message->data;
+    uint8_t *result = register_at(thread, message->result);
+    if (message->access == PREFETCH)
+        return;
+    if (message->access == ATOMIC)
+        run_atomic(message, lanes, memory, data, result);
+    else if (message->element_bytes == 4)
+        move_elements(*message, 4, lanes, memory, data, result);
+    else if (message->element_bytes == 2)
+        move_elements(*message, 2, lanes, memory, data, result);
+    else if (message->element_bytes == 1)
+        move_elements(*message, 1, lanes, memory, data, result);
+    else
+        move_elements(*message, message->element_bytes, lanes, memory, data, result);
+    if (places.seam_halves[0] && message->access == STORE) {
+        memcpy(places.seam_halves[0], places.seam, places.seam_bytes[0]);
+        memcpy(places.seam_halves[1], places.seam + places.seam_bytes[0], places.seam_bytes[1]);
+    }
+}
