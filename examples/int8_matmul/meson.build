@@ -39,3 +39,7 @@ if matmul_devices != {}
   test('int8_matmul', int8_matmul, suite: 'examples', depends: emulator_lib, timeout: 300,
     env: matmul_devices.get('subgroups', matmul_devices['pocl']) + awkward_order)
 endif
+foreach model : get_variable('virtual_absence', 'no tests') == '' ? ['tiger-lake', 'arc-a770'] : []
+  test('int8_matmul as ' + model, on_virtual, args: [model, int8_matmul], depends: virtual_gpu,
+    suite: 'examples', timeout: 300)
+endforeach

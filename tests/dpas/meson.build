@@ -27,6 +27,12 @@ else
   dpas_runs += {'products': ['products', {}]}
 endif
 
+dpas_runs += {'machine code on the virtual GPU': ['virtual', {'PRODUCTS': dpas_products.full_path()}]}
+if virtual_absence == ''
+  dpas_depends += [dpas_products, virtual_gpu]
+  dpas_env += {'ON_VIRTUAL': on_virtual.full_path()}
+endif
+
 foreach name, run : dpas_runs
   test(name, python, args: ['-B', files('test_@0@.py'.format(run[0]))], suite: 'dpas',
     env: dpas_env + run[1], depends: dpas_depends, timeout: 300)

@@ -51,9 +51,22 @@ KERNEL(wait_if_below)
     out[get_global_id(0)] = second;
 }
 
-KERNEL(swap_atomically)
+KERNEL(update_atomically)
 {
-    atomic_cmpxchg(out, first, second);
+    int item = get_global_id(0);
+    atomic_max((__global int *)out, item - 100);
+    atomic_min((__global int *)out + 1, item - 100);
+    atomic_max(out + 2, item - 100);
+    atomic_cmpxchg(out + 3, 0, second);
+    atomic_xchg(out + 4, second);
+    atomic_dec(out + 5);
+}
+
+__attribute__((overloadable)) ulong intel_get_cycle_counter(void);
+
+KERNEL(read_clock)
+{
+    out[0] = intel_get_cycle_counter();
 }
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable

@@ -120,6 +120,11 @@ class Guards(unittest.TestCase):
         self.assertEqual(self.words("tiger-lake", "add_on_host")[0], 7 * 128)
         self.assert_stops("add_on_host", "no atomics on host memory", gpus=["arc-a770"])
 
+    def test_atomics_of_other_kinds(self):
+        for gpu in GPUS:
+            words = self.words(gpu, "update_atomically")[:6]
+            self.assertEqual(list(map(signed, words)), [27, -100, -1, 7, 7, -128])
+
     def test_local_memory_starts_as_other_noise_in_each_group(self):
         self.assertEqual(len(set(self.words("arc-a770", "read_local_at"))), 128)
 
@@ -136,7 +141,7 @@ class Guards(unittest.TestCase):
         self.assert_stops("wait_if_below", "without reaching this barrier", first=32)
 
     def test_an_unknown_instruction_stops_with_its_text(self):
-        self.assert_stops("swap_atomically", r"lacks this instruction:\n.*atomic")
+        self.assert_stops("read_clock", r"lacks this instruction:\n.*tm0")
 
     def test_rare_instructions_give_what_python_does(self):
         items, factors = 512, (0x9E3779B1, 0x85EBCA6B)

@@ -19,9 +19,8 @@ static uint32_t element_bytes(uint32_t format)
 static bool decode_fields(struct message *out, struct fields fields)
 {
     static const uint8_t elements[8] = {1, 2, 3, 4, 8, 16, 32, 64};
-    static const uint8_t atomics[] = {
-        [ATOMIC_ADD] = 0x0c, [ATOMIC_SUB] = 0x0d, [ATOMIC_INC] = 0x08,
-        [ATOMIC_AND] = 0x18, [ATOMIC_OR] = 0x19,  [ATOMIC_XOR] = 0x1a};
+    static const uint8_t atomics[64] = {
+        [0x08] = ATOMIC_INC, ATOMIC_DEC, ATOMIC_READ, ATOMIC_SET, ATOMIC_ADD, ATOMIC_SUB, ATOMIC_MIN, ATOMIC_MAX, ATOMIC_UMIN, ATOMIC_UMAX, ATOMIC_SET_IF, ATOMIC_FADD, [0x18] = ATOMIC_AND, ATOMIC_OR, ATOMIC_XOR};
     uint32_t code = fields.code, bytes = element_bytes(fields.format);
     out->access = code == LOAD_CODE || code == LOAD_CHANNELS ? LOAD : STORE;
     if (code == LOAD_CHANNELS || code == STORE_CHANNELS)
@@ -30,7 +29,7 @@ static bool decode_fields(struct message *out, struct fields fields)
         make_block(out, bytes * elements[fields.vector], bytes);
     else
         make_scattered(out, elements[fields.vector], bytes);
-    return bytes && (code == LOAD_CODE || code == STORE_CODE || choose_atomic(out, code, atomics));
+    return bytes && (code == LOAD_CODE || code == STORE_CODE || make_atomic(out, atomics[code]));
 }
 
 bool decode_cache(struct message *out, uint32_t bits, uint32_t extended,

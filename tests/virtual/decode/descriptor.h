@@ -16,14 +16,11 @@ static inline uint32_t field(uint64_t bits, int high, int low)
     return (uint32_t)(bits >> low) & ((2U << (high - low)) - 1);
 }
 
-static inline bool choose_atomic(struct message *out, uint32_t code,
-                                 const uint8_t codes[ATOMIC_XOR + 1])
+static inline bool make_atomic(struct message *out, enum atomic atomic)
 {
     out->access = ATOMIC;
-    for (out->atomic = ATOMIC_ADD; out->atomic <= ATOMIC_XOR; out->atomic++)
-        if (codes[out->atomic] == code)
-            return out->element_bytes == 4;
-    return false;
+    out->atomic = atomic;
+    return atomic && out->element_bytes >= 4 && (atomic != ATOMIC_FADD || out->element_bytes == 4);
 }
 
 static inline void make_block(struct message *out, uint32_t bytes, uint32_t alignment)

@@ -75,9 +75,9 @@ static void take_condition(struct instruction *out, const char **text)
 {
     static const char *const names[] = {
         [EQ] = "(eq)f", [NE] = "(ne)f", [LT] = "(lt)f",        [LE] = "(le)f",
-        [GT] = "(gt)f", [GE] = "(ge)f", [UNORDERED] = "(un)f",
+        [GT] = "(gt)f", [GE] = "(ge)f", [UNORDERED] = "(un)f", [EARLY_OUT] = "(eo)f",
     };
-    for (enum condition condition = EQ; condition <= UNORDERED; condition++) {
+    for (enum condition condition = EQ; condition <= EARLY_OUT; condition++) {
         if (take(text, names[condition])) {
             out->condition = condition;
             take_flag(out, text);
@@ -156,7 +156,7 @@ static bool take_instruction(struct instruction *out, const char *text,
         return decode_message(out, suffix, text, dialect);
     if (out->opcode == OP_RET)
         return true;
-    if (out->opcode == OP_CALL && !decode_operand(&out->destination, &text, 1, dialect))
+    if (out->opcode == OP_CALL && take(&text, "r")) /* the register for the way back */
         text += strcspn(text, " ");
     if (is_flow(out->opcode)) {
         out->jump_bytes[0] = (int32_t)take_number(&text);

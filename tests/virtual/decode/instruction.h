@@ -38,7 +38,8 @@ struct registers {
     X(RNDD, "rndd", 1)    X(RNDU, "rndu", 1)    X(RNDE, "rnde", 1)    X(RNDZ, "rndz", 1)           \
     X(LOG, "math.log", 1) X(EXP, "math.exp", 1) X(SQT, "math.sqt", 1) X(RSQT, "math.rsqt", 1)      \
     X(SIN, "math.sin", 1) X(COS, "math.cos", 1) X(FRC, "frc", 1)      X(IREM, "math.irem", 2)      \
-    X(FBH, "fbh", 1)      X(ROR, "ror", 2)      X(DP4A, "dp4a", 3)                                 \
+    X(FBH, "fbh", 1)      X(ROR, "ror", 2)      X(DP4A, "dp4a", 3)    X(MADM, "madm", 3)           \
+    X(INVM, "math.invm", 2)                     X(RSQTM, "math.rsqtm", 1)                          \
     /* Control flow, from BREAK to WHILE. */                                                       \
     X(BREAK, "break", 0)  X(GOTO, "goto", 0)    X(JOIN, "join", 0)                                 \
     X(IF, "if", 0)        X(ELSE, "else", 0)    X(ENDIF, "endif", 0)  X(JMPI, "jmpi", 0)           \
@@ -89,12 +90,17 @@ struct operand {
     bool is_negated, is_absolute;
 };
 
-enum condition { ALWAYS, EQ, NE, LT, LE, GT, GE, UNORDERED };
+enum condition { ALWAYS, EQ, NE, LT, LE, GT, GE, UNORDERED, EARLY_OUT };
 
 enum access { ACCESS_NONE, LOAD, PREFETCH, STORE, ATOMIC, SIGNAL_BARRIER };
 enum memory { GLOBAL, LOCAL, PAYLOAD };
 enum surface_kind { NO_SURFACE, SURFACE_BINDLESS, SURFACE_STATE, SURFACE_IN_TABLE };
-enum atomic { ATOMIC_ADD, ATOMIC_SUB, ATOMIC_INC, ATOMIC_AND, ATOMIC_OR, ATOMIC_XOR };
+/* clang-format off */
+enum atomic {
+    NO_ATOMIC, ATOMIC_READ, ATOMIC_SET, ATOMIC_SET_IF, ATOMIC_INC, ATOMIC_DEC, ATOMIC_ADD, ATOMIC_SUB,
+    ATOMIC_MIN, ATOMIC_MAX, ATOMIC_UMIN, ATOMIC_UMAX, ATOMIC_AND, ATOMIC_OR, ATOMIC_XOR, ATOMIC_FADD,
+};
+/* clang-format on */
 
 /* What a send does. A block message has one address, and one element that is the whole block. */
 struct message {

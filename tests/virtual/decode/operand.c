@@ -159,6 +159,8 @@ bool decode_operand(struct operand *out, const char **text, uint32_t lanes,
         offset = take_register(text, (int)dialect->register_bytes);
         if (offset < 0)
             return false;
+        if (take(text, ".mme") || take(text, ".nomme")) /* more exponent bits, which go unused */
+            take_number(text);
         element = take(text, ".") ? (int)take_number(text) : 0;
     }
     take_region(out, text, lanes);

@@ -62,8 +62,8 @@ bool decode_port_1(struct message *out, uint32_t bits)
         WRITE_CHANNELS = 0x19,
         WRITE_SCATTERED = 0x1a,
     };
-    static const uint8_t atomics[] = {[ATOMIC_ADD] = 7, [ATOMIC_SUB] = 8, [ATOMIC_INC] = 5,
-                                      [ATOMIC_AND] = 1, [ATOMIC_OR] = 2,  [ATOMIC_XOR] = 3};
+    static const uint8_t atomics[16] = {
+        NO_ATOMIC, ATOMIC_AND, ATOMIC_OR, ATOMIC_XOR, ATOMIC_SET, ATOMIC_INC, ATOMIC_DEC, ATOMIC_ADD, ATOMIC_SUB, NO_ATOMIC, ATOMIC_MAX, ATOMIC_MIN, ATOMIC_UMAX, ATOMIC_UMIN, ATOMIC_SET_IF};
     uint32_t code = field(bits, 18, 14), count = 1U << field(bits, 11, 10);
     out->address_bytes = 8;
     if (code < READ_SCATTERED && !choose_surface(out, bits))
@@ -78,7 +78,7 @@ bool decode_port_1(struct message *out, uint32_t bits)
     case ATOMIC_SURFACE:
     case ATOMIC_GLOBAL:
         make_scattered(out, 1, code == ATOMIC_GLOBAL && field(bits, 12, 12) ? 8 : 4);
-        return choose_atomic(out, field(bits, 11, 8), atomics);
+        return make_atomic(out, atomics[field(bits, 11, 8)]);
     case READ_SCATTERED:
     case WRITE_SCATTERED:
         if (field(bits, 9, 8) == 0) {

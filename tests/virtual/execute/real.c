@@ -157,6 +157,13 @@ static double compute(struct thread *thread, const struct instruction *in, uint3
         return sin(a);
     case OP_COS:
         return cos(a);
+    /* These three are the steps of an exact division or root. A special case is done at once. */
+    case OP_INVM:
+        return a / b;
+    case OP_RSQTM:
+        return a > 0 && isfinite(a) ? 1 / sqrt(a) : sqrt(a);
+    case OP_MADM:
+        return fma(b, c, a);
     case OP_INV:
         return 1 / a;
     default:
@@ -180,7 +187,9 @@ void execute_real(struct thread *thread, const struct instruction *in)
             write_lane(thread, in, lane, value != 0 ? ~0ULL : 0);
             continue;
         }
-        if (in->condition)
+        if (in->condition == EARLY_OUT)
+            bits |= (uint32_t)!isnormal(value) << lane;
+        else if (in->condition)
             bits |= (uint32_t)compare(in, in->destination.type == F ? (float)value : value, 0)
                     << lane;
         if (in->saturates && is_real(in->destination.type))

@@ -25,10 +25,17 @@ struct places {
     size_t seam_bytes[2];
 };
 
-static struct window find_window(const struct group *group, enum memory memory, uint64_t address)
+static struct window find_window(struct group *group, enum memory memory, uint64_t address)
 {
-    if (memory == GLOBAL)
-        return find_memory(address);
+    if (memory == GLOBAL) {
+        struct window *recent = group->recent;
+        if (!holds(recent[0], address, 1)) {
+            struct window found = holds(recent[1], address, 1) ? recent[1] : find_memory(address);
+            recent[1] = recent[0];
+            recent[0] = found;
+        }
+        return recent[0];
+    }
     struct window window = memory == LOCAL ? group->local : group->payload;
     if (memory == LOCAL) /* A local address may carry a tag, which the hardware ignores. */
         window.start = address & LOCAL_TAG;
@@ -119,36 +126,51 @@ static uint32_t count_lines(const struct message *message, uint32_t lanes, uint8
     return count;
 }
 
-static uint32_t combine(enum atomic atomic, uint32_t old, uint32_t operand)
+/* Values of 4 bytes come with their sign extended, which keeps both of their orders. */
+static int64_t combine(enum atomic atomic, int64_t old, int64_t operand, int64_t second)
 {
-    switch (atomic) {
-    case ATOMIC_ADD:
-        return old + operand;
-    case ATOMIC_SUB:
-        return old - operand;
-    case ATOMIC_INC:
-        return old + 1;
-    case ATOMIC_AND:
-        return old & operand;
-    case ATOMIC_OR:
-        return old | operand;
-    default:
-        return old ^ operand;
-    }
+    uint64_t a = (uint64_t)old, b = (uint64_t)operand;
+    union {
+        uint32_t bits;
+        float value;
+    } x = {(uint32_t)a}, y = {(uint32_t)b}, sum = {.value = x.value + y.value};
+    const uint64_t results[] = {
+        [ATOMIC_READ] = a,
+        [ATOMIC_SET] = b,
+        [ATOMIC_SET_IF] = a == b ? (uint64_t)second : a,
+        [ATOMIC_INC] = a + 1,
+        [ATOMIC_DEC] = a - 1,
+        [ATOMIC_ADD] = a + b,
+        [ATOMIC_SUB] = a - b,
+        [ATOMIC_MIN] = old < operand ? a : b,
+        [ATOMIC_MAX] = old > operand ? a : b,
+        [ATOMIC_UMIN] = a < b ? a : b,
+        [ATOMIC_UMAX] = a > b ? a : b,
+        [ATOMIC_AND] = a & b,
+        [ATOMIC_OR] = a | b,
+        [ATOMIC_XOR] = a ^ b,
+        [ATOMIC_FADD] = sum.bits,
+    };
+    return (int64_t)results[atomic];
 }
 
+static int64_t read_signed(const uint8_t *at, size_t bytes)
+{
+    return bytes == 8 ? *(const int64_t *)at : *(const int32_t *)at;
+}
+
+/* One thread runs at a time, so these are atomic among kernels, though not against the host. */
 static void run_atomic(const struct message *message, uint32_t lanes, uint8_t *const *memory,
                        const uint8_t *data, uint8_t *result)
 {
+    size_t bytes = message->element_bytes;
     while (lanes) {
-        size_t lane = next_lane(&lanes);
-        uint32_t *at = (uint32_t *)memory[lane], old = __atomic_load_n(at, __ATOMIC_RELAXED),
-                 operand;
-        memcpy(&operand, data + lane * 4, 4);
-        while (!__atomic_compare_exchange_n(at, &old, combine(message->atomic, old, operand), false,
-                                            __ATOMIC_RELAXED, __ATOMIC_RELAXED))
-            continue;
-        memcpy(result + lane * 4, &old, 4);
+        size_t lane = next_lane(&lanes), slot = lane * bytes;
+        int64_t old = read_signed(memory[lane], bytes);
+        int64_t next = combine(message->atomic, old, read_signed(data + slot, bytes),
+                               read_signed(data + message->run_bytes + slot, bytes));
+        memcpy(memory[lane], &next, bytes);
+        memcpy(result + slot, &old, bytes);
     }
 }
 

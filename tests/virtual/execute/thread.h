@@ -11,6 +11,7 @@ enum { MAX_CALL_DEPTH = 16 };
 struct group {
     const char *kernel_name;
     struct window local, payload;
+    struct window recent[2]; /* the last answers of find_memory() */
     uint32_t register_bytes;
     bool counts_lines;
 };
