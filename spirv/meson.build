@@ -18,7 +18,8 @@ if compile_kernels
   kernel_store = meson.current_build_dir()
   kernel_manifest = custom_target('kernels', output: 'manifest.txt', depfile: 'manifest.d',
     command: [
-      kernel_script, 'compile', '--store', kernel_store, compiler_args, '--output', '@DEPFILE@',
+      kernel_script, 'compile', '--store', kernel_store, compiler_args, '--new-compiler',
+      '--output', '@DEPFILE@',
     ],
     depend_files: kernel_script_files,
   )

@@ -89,6 +89,12 @@ def compile_module(store: Store, module: Module, ocloc: Ocloc, pool: Executor) -
 
 def compile_stale(store: Store, args: argparse.Namespace) -> None:
     modules, ocloc = read_modules(), Ocloc(args.ocloc)
+    others = store.compilers - {f"ocloc {ocloc.version}"}
+    if others and not args.new_compiler:
+        sys.exit(
+            f"{store.folder} is from {' and '.join(others)}, but this is ocloc {ocloc.version}, so "
+            "nothing is compiled. To move every binary to it: scripts/kernels/refresh --new-compiler"
+        )
     targets = chosen_targets(store, args)
     store.manifest["targets"] = {version: " ".join(names) for version, names in targets.items()}
     for name in store.strays(modules):
@@ -115,9 +121,8 @@ def check(store: Store, _: argparse.Namespace) -> None:
     ]
     if stale:
         sys.exit(f"stale in {store.folder}: {', '.join(stale)}; run scripts/kernels/refresh")
-    compilers = {store.manifest[module.name]["compiler"] for module in modules}
-    if len(compilers) > 1:
-        sys.exit(f"{store.folder} mixes {sorted(compilers)}; run scripts/kernels/refresh")
+    if len(store.compilers) > 1:
+        sys.exit(f"{store.folder} mixes {sorted(store.compilers)}; refresh it with --new-compiler")
     print(f"{len(modules)} modules are current for {len(store.targets)} GPUs")
 
 
@@ -155,6 +160,7 @@ def main() -> None:
     parser.add_argument("step", choices=steps)
     parser.add_argument("--store", type=Path, default=ROOT / "spirv", help="by default spirv/")
     parser.add_argument("--ocloc", help="the compiler")
+    parser.add_argument("--new-compiler", action="store_true", help="replace another's binaries")
     parser.add_argument("--targets", nargs="*", default=[], help="GPUs; by default all")
     parser.add_argument("--no-native", action="store_true", help="no GPU: SPIR-V only")
     parser.add_argument("--output", type=Path, help="for compile, a list of dependencies")

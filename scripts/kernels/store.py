@@ -102,6 +102,10 @@ class Store:
             return {}
         return {version: names.split() for version, names in self.manifest["targets"].items()}
 
+    @property
+    def compilers(self) -> set[str]:
+        return {each["compiler"] for each in self.manifest.values() if "compiler" in each}
+
     def spirv_path(self, name: str) -> Path:
         return self.folder / f"{name}.spv"
 

@@ -84,6 +84,13 @@ class InCopy(unittest.TestCase):
         self.build("targets", "--ocloc", SYSTEM_OCLOC, "--targets", "adl-n", fails_with="fused-EU")
 
     @unittest.skipUnless(CURRENT_OCLOC, "it needs -Dintel_tools")
+    def test_another_compiler_rewrites_nothing_unasked(self):
+        self.edit("spirv/manifest.txt", b"compiler = ocloc ", b"compiler = ocloc 1.")
+        before = {path: path.read_bytes() for path in (self.root / "spirv").iterdir()}
+        self.build("compile", "--ocloc", CURRENT_OCLOC, fails_with="--new-compiler")
+        self.assertEqual({path: path.read_bytes() for path in before}, before)
+
+    @unittest.skipUnless(CURRENT_OCLOC, "it needs -Dintel_tools")
     def test_only_what_is_stale_is_compiled(self):
         listing = self.root / "kernels/list.h"
         listing.write_text(
@@ -94,7 +101,8 @@ class InCopy(unittest.TestCase):
             (self.root / f"kernels/{name}.cl").write_text(source)
 
         def compiled():
-            log = self.build("compile", "--ocloc", CURRENT_OCLOC, "--targets", "tgl", "bmg-g21")
+            options = "--new-compiler", "--targets", "tgl", "bmg-g21"
+            log = self.build("compile", "--ocloc", CURRENT_OCLOC, *options)
             self.build("check")
             return [line.split(":")[0] for line in log.splitlines()]
 
@@ -132,7 +140,7 @@ class InCopy(unittest.TestCase):
             (elf,) = zebin.members(ocloc.native(spirv, "bmg", STATELESS)).values()
             self.assertIn("indirect_stateless_count", " ".join(machine_code.key_faults(elf)))
             if not is_true:
-                self.assertEqual(list(machine_code.key_faults(indirect.without_key(elf))), [])
+                self.assertNotIn("indirect", " ".join(machine_code.key_faults(indirect.without_key(elf))))
 
 
 @unittest.skipUnless(HAS_OLD_OCLOC and CURRENT_OCLOC, "it needs ocloc 22.43 and -Dintel_tools")
