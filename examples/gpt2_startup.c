@@ -1,6 +1,6 @@
 /* Initialises GPT-2's 148 tensors in one call. A table of rules, matched against each tensor's
- * name, says what goes where. The rules share one seed: zefill_init_batch() gives entry i the
- * subsequence i, so no two tensors get related values.
+ * name, says what goes where. The rules share one seed: zefill_init_batch() gives each entry a
+ * subsequence of its own, so no two tensors get related values.
  */
 #include "runtime.h"
 
@@ -89,7 +89,7 @@ static bool is_right(size_t i, const float *values)
     float expected[CHECKED_VALUES];
     if (entry->random) {
         zefill_random_t random = *entry->random;
-        random.subsequence += i;
+        random.subsequence += i * ZEFILL_BATCH_STEP;
         CHECK(zefill_fill_random_host(expected, ZEFILL_F32, CHECKED_VALUES, &random));
     }
     bool right = true;

@@ -3,7 +3,8 @@
  *
  *   - the KV-cache blocks that were just given to a request are zeroed, in every layer;
  *   - each request's attention scores become minus infinity from its length on;
- *   - each request gets sampling noise from its own seed, and then its position moves on.
+ *   - each request gets sampling noise from its own seed and its length, which is the token's
+ * number.
  *
  * Fills with 1 stand in for the server's own kernels, and copies to the host for those that follow.
  */
@@ -29,7 +30,7 @@ struct tensors {
 
 static const zefill_random_t noise = {.distribution = ZEFILL_EXPONENTIAL, .mean = 1};
 
-static void record_step(const struct runtime *rt, struct tensors *tensors, uint64_t *positions,
+static void record_step(const struct runtime *rt, struct tensors *tensors,
                         const struct schedule *schedule)
 {
     const float zero = 0, minus_infinity = -INFINITY;
@@ -48,12 +49,12 @@ static void record_step(const struct runtime *rt, struct tensors *tensors, uint6
     CHECK(zefill_fill_tails(rt->zefill, rt->list, tensors->scores, &scores, &every_request, &tails,
                             &minus_infinity, NULL, 0, NULL));
 
-    zefill_rows_t rows = {
-        .count = REQUESTS, .length = VOCABULARY, .seeds = schedule->seeds, .positions = positions};
+    zefill_rows_t rows = {.count = REQUESTS,
+                          .length = VOCABULARY,
+                          .seeds = schedule->seeds,
+                          .steps = schedule->lengths,
+                          .step_type = ZEFILL_S32};
     CHECK(zefill_fill_random_rows(rt->zefill, rt->list, tensors->noise, ZEFILL_F32, &rows, &noise,
-                                  NULL, 0, NULL));
-    CHECK(zeCommandListAppendBarrier(rt->list, NULL, 0, NULL));
-    CHECK(zefill_advance_counters(rt->zefill, rt->list, positions, REQUESTS, ZEFILL_REPLAY_STEP,
                                   NULL, 0, NULL));
 }
 
@@ -71,8 +72,7 @@ static bool is_cache_right(const struct tensors *tensors, const struct schedule 
     return right;
 }
 
-static bool are_requests_right(const struct tensors *tensors, const struct schedule *schedule,
-                               uint64_t step)
+static bool are_requests_right(const struct tensors *tensors, const struct schedule *schedule)
 {
     bool right = true;
     for (int request = 0; request < REQUESTS; request++) {
@@ -82,7 +82,7 @@ static bool are_requests_right(const struct tensors *tensors, const struct sched
         float expected[VOCABULARY];
         zefill_random_t own = noise;
         own.seed = schedule->seeds[request];
-        own.offset = step * ZEFILL_REPLAY_STEP;
+        own.offset = (uint64_t)schedule->lengths[request] * ZEFILL_REPLAY_STEP;
         CHECK(zefill_fill_random_host(expected, ZEFILL_F32, VOCABULARY, &own));
         for (int i = 0; i < VOCABULARY; i++)
             right &= tensors->noise[request][i] == expected[i];
@@ -100,23 +100,15 @@ int main(void)
     static struct tensors on_host;
     struct runtime rt = runtime_open(0);
     struct tensors *tensors = runtime_alloc(&rt, sizeof *tensors);
-    uint64_t *positions = runtime_alloc(&rt, REQUESTS * sizeof *positions);
     struct schedule *schedule;
     ze_host_mem_alloc_desc_t host = {.stype = ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
     CHECK(zeMemAllocHost(rt.context, &host, sizeof *schedule, 8, (void **)&schedule));
-
-    /* Once: the positions start at 0. */
-    CHECK(zefill_zero_out(rt.zefill, rt.list, positions, REQUESTS * sizeof *positions, NULL, 0,
-                          NULL));
-    CHECK(zeCommandListClose(rt.list));
-    runtime_run(&rt);
-    CHECK(zeCommandListReset(rt.list));
 
     const float one = 1;
     CHECK(
         zefill_fill(rt.zefill, rt.list, tensors, sizeof *tensors, &one, sizeof one, NULL, 0, NULL));
     CHECK(zeCommandListAppendBarrier(rt.list, NULL, 0, NULL));
-    record_step(&rt, tensors, positions, schedule);
+    record_step(&rt, tensors, schedule);
     CHECK(zeCommandListAppendBarrier(rt.list, NULL, 0, NULL));
     CHECK(zeCommandListAppendMemoryCopy(rt.list, &on_host, tensors, sizeof on_host, NULL, 0, NULL));
     CHECK(zeCommandListClose(rt.list));
@@ -125,13 +117,12 @@ int main(void)
     for (unsigned step = 0; step < sizeof steps / sizeof *steps && right; step++) {
         *schedule = steps[step];
         runtime_run(&rt);
-        right = is_cache_right(&on_host, schedule) && are_requests_right(&on_host, schedule, step);
+        right = is_cache_right(&on_host, schedule) && are_requests_right(&on_host, schedule);
         printf("step %u: noise %.4f %.4f %.4f, %s\n", step, on_host.noise[0][0],
                on_host.noise[1][0], on_host.noise[2][0], right ? "as on the host" : "WRONG");
     }
 
     CHECK(zeMemFree(rt.context, schedule));
-    CHECK(zeMemFree(rt.context, positions));
     CHECK(zeMemFree(rt.context, tensors));
     runtime_close(&rt);
     return right ? EXIT_SUCCESS : EXIT_FAILURE;

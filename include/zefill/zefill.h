@@ -91,13 +91,15 @@ ze_result_t zefill_encode_uint(void *value, zefill_dtype_t dtype, uint64_t numbe
  *     |  padding  |         data         |            padding            |
  *
  * An element is data when each of its indices is, and otherwise padding. Any other memory is a gap,
- * which no operation touches. Strides may be negative or interleaved, but no two elements may
- * overlap. */
+ * which no operation touches. So a 0 in `dims` leaves no data, and a 0 in `padded_dims` no element.
+ *
+ * Strides may be negative or interleaved, but no two elements may overlap. The exception is a
+ * broadcast: a dimension with a stride of 0, and no blocks or padding. It takes only constants. */
 typedef struct {
     zefill_dtype_t dtype;
-    int ndims;                            /* 1 to ZEFILL_MAX_DIMS */
+    int ndims;                            /* up to ZEFILL_MAX_DIMS; 0 for a single element */
     int64_t dims[ZEFILL_MAX_DIMS];        /* in logical order: nhwc too takes {N, C, H, W} */
-    int64_t padded_dims[ZEFILL_MAX_DIMS]; /* with the padding; need not be whole blocks */
+    int64_t padded_dims[ZEFILL_MAX_DIMS]; /* with the padding; with no blocks, may be all 0 */
     int64_t strides[ZEFILL_MAX_DIMS];     /* of the outer blocks */
     int64_t offset0;                      /* from `ptr` to the first block */
     int inner_nblks;
@@ -111,8 +113,8 @@ typedef struct {
 } zefill_layout_t;
 
 /* The dense layout of a tag of oneDNN ("aBcd16b", "nChw16c", "aBx16b") or a format name of OpenVINO
- * ("bfyx", "b_fs_yx_fsv16"). `dims` are in logical order whatever the tag. On failure `*out` is
- * unchanged. */
+ * ("bfyx", "b_fs_yx_fsv16") or PyTorch ("channels_last"). `dims` are in logical order whatever the
+ * tag. On failure `*out` is unchanged. */
 ze_result_t zefill_layout_from_tag(zefill_layout_t *out, zefill_dtype_t dtype, int ndims,
                                    const int64_t *dims, const char *tag);
 
@@ -124,8 +126,8 @@ ze_result_t zefill_layout_with_border(zefill_layout_t *out, zefill_dtype_t dtype
 
 /* The part of `parent`'s data that starts at `origin` and has size `dims`. It may start and end
  * anywhere, inside a block too, and is used with the parent's `ptr`. It inherits padding only
- * where it reaches an edge of the parent's data, so it never erases a sibling.
- * `out` may be `parent`. On failure `*out` is unchanged. */
+ * where it reaches an edge of the parent's data, so it never erases a sibling. An empty view has no
+ * padding. `out` may be `parent`. On failure `*out` is unchanged. */
 ze_result_t zefill_layout_view(zefill_layout_t *out, const zefill_layout_t *parent,
                                const int64_t *origin, const int64_t *dims);
 
@@ -133,14 +135,14 @@ ze_result_t zefill_layout_view(zefill_layout_t *out, const zefill_layout_t *pare
  * serves memory pools, whose bounds the driver cannot see. SIZE_MAX checks validity only. */
 ze_result_t zefill_layout_check(const zefill_layout_t *layout, size_t capacity_bytes);
 
-/* The bytes from `ptr` through the highest element, `offset0` included. It is 0 for an empty or
- * invalid layout; zefill_layout_check() tells which. A layout with a 0 in `dims` is empty. */
+/* The bytes from `ptr` through the highest element, `offset0` included. It is 0 for a layout
+ * with no element, and for an invalid one; zefill_layout_check() tells which. */
 size_t zefill_layout_bytes(const zefill_layout_t *layout);
 
 /* The bytes that a negative stride or `offset0` reaches below `ptr`. Otherwise 0. */
 size_t zefill_layout_bytes_below(const zefill_layout_t *layout);
 
-/* Whether there is any padding element. False for an empty or invalid layout. */
+/* Whether there is any padding element. False for an invalid layout. */
 bool zefill_layout_has_padding(const zefill_layout_t *layout);
 
 /* The size of all padding elements together, rounded up to a byte. 0 for an invalid layout. */
@@ -153,7 +155,8 @@ int64_t zefill_layout_block(const zefill_layout_t *layout, int dim);
 enum { ZEFILL_PADDING = -1, ZEFILL_GAP = -2 };
 
 /* Tells what lies in the `count` elements of memory that start `offset` elements from `ptr`. Each
- * of `out` becomes ZEFILL_PADDING, ZEFILL_GAP, or the data's row-major index within `dims`. */
+ * of `out` becomes ZEFILL_PADDING, ZEFILL_GAP, or the data's row-major index within `dims`, which
+ * in a broadcast is the lowest. */
 ze_result_t zefill_layout_locate(const zefill_layout_t *layout, int64_t offset, size_t count,
                                  int64_t *out);
 
@@ -192,12 +195,19 @@ typedef struct {
     const void *const *pointers; /* the kernel's first arguments; some may be NULL */
     const void *args;            /* its last argument, a struct passed by value */
     size_t args_bytes;
+    /* Not 0: neither this launch nor the call's later ones may start until all its earlier ones
+     * have ended. Otherwise the launches of a call may run side by side. */
+    uint32_t follows_earlier;
+    uint32_t reserved[7];
 } zefill_launch_t;
 
 /* A handle that has a launcher appends nothing. Once a call's input is checked, it gives each of
- * its launches to the launcher, which must run them in that order, one after the other. `list` is
- * the call's, and may be any pointer but NULL. The call must be given no events. An error from the
- * launcher ends the call, and is its result. */
+ * its launches to the launcher, on the calling thread. So several threads may be in the launcher at
+ * once. The call must be given no events. An error from the launcher ends the call, and is its
+ * result.
+ *
+ * `list` is the call's. If `options.launcher_state` is set, that is the only list that calls take,
+ * so the launcher always gets its owner's state. Otherwise it may be any pointer but NULL. */
 typedef ze_result_t (*zefill_launcher_t)(void *list, const zefill_launch_t *launch);
 
 /* Zero is the default for each field. */
@@ -211,7 +221,8 @@ typedef struct {
     size_t cache_bytes;
     ze_driver_handle_t driver;  /* the device's driver; needed only with `cache` */
     zefill_launcher_t launcher; /* NULL: calls append to their list */
-    uint64_t reserved[7];       /* must be 0 */
+    void *launcher_state;       /* see zefill_launcher_t */
+    uint64_t reserved[6];       /* must be 0 */
 } zefill_options_t;
 
 /* Borrows `context` and `device`. `options` may be NULL. On failure `*out` is NULL. */
@@ -349,6 +360,7 @@ typedef struct {
     zefill_dtype_t id_type; /* ZEFILL_S32 or ZEFILL_S64 */
     const void *ids;        /* device-accessible: device, shared or host memory of Level Zero */
     size_t count;
+    uint64_t reserved[4]; /* must be 0 */
 } zefill_slices_t;
 
 /* Sets the slices that `slices->ids` names to `*value`, which is as for zefill_fill_tensor(). The
@@ -364,6 +376,7 @@ typedef struct {
     int dim;
     zefill_dtype_t length_type; /* ZEFILL_S32 or ZEFILL_S64 */
     const void *lengths;        /* device-accessible; one for each of the slices' `count` ids */
+    uint64_t reserved[4];       /* must be 0 */
 } zefill_tails_t;
 
 /* As zefill_fill_slices(), but of slice ids[k] it sets only the tail: the elements whose index in
@@ -388,11 +401,12 @@ ze_result_t zefill_count_dirty_padding(zefill_handle_t zefill, ze_command_list_h
  * A value depends only on the type, the descriptor and the element's index: not on the device,
  * the address, the layout or how a fill is split. It stays the same in every later release.
  * docs/random.md defines each one. A pairing of distribution and type that makes no sense is
- * refused, as is a parameter outside the type's range.
+ * refused. If there is an element to fill, so is a parameter outside the type's range, and a
+ * distribution of real numbers of which 99% or more would round to one value.
  *
  * A seed and a subsequence name a stream of bits. Fills that share both read the same bits, so
- * their values are related even if their types and distributions differ. Give each tensor a
- * subsequence of its own, as zefill_init_batch() does by itself:
+ * their values are related even if their types and distributions differ. Different subsequences
+ * give unrelated values, so give each tensor, or each batch, one of its own:
  *
  *     zefill_random_t data = {ZEFILL_NORMAL, .seed = 42, .subsequence = 0, .stddev = 1};
  *     zefill_random_t mask = {ZEFILL_BERNOULLI, .seed = 42, .subsequence = 1, .probability = 0.9};
@@ -449,24 +463,30 @@ ze_result_t zefill_fill_random_tensor(zefill_handle_t zefill, ze_command_list_ha
                                       uint32_t wait_count, ze_event_handle_t *waits);
 
 /* As zefill_fill_random_tensor(), where `layout` holds the part at `origin` of a tensor of size
- * `whole_dims`. The elements get the values that they have in the whole tensor. */
+ * `whole_dims`. The elements get the values that they have in the whole tensor. Where `dims` has a
+ * 0, the origin may lie past the end; the padding is zeroed all the same. */
 ze_result_t zefill_fill_random_shard(zefill_handle_t zefill, ze_command_list_handle_t list,
                                      void *ptr, const zefill_layout_t *layout,
                                      const int64_t *whole_dims, const int64_t *origin,
                                      const zefill_random_t *random, ze_event_handle_t signal,
                                      uint32_t wait_count, ze_event_handle_t *waits);
 
-/* Rows that each have a stream of their own, such as one for each request to a server. Both arrays
+/* Rows that each have a stream of their own, such as one for each request to a server. The arrays
  * are device-accessible, with an entry for each row. The kernel reads them when it runs. */
 typedef struct {
-    size_t count;              /* of rows */
-    size_t length;             /* the elements in a row */
-    size_t pitch;              /* the elements from one row's start to the next; 0 means `length` */
-    const uint64_t *seeds;     /* added to `random->seed` */
-    const uint64_t *positions; /* added to `random->offset`; may be NULL */
+    size_t count;            /* of rows */
+    size_t length;           /* the elements in a row */
+    size_t pitch;            /* the elements from one row's start to the next; 0 means `length` */
+    const uint64_t *seeds;   /* added to `random->seed` */
+    const uint64_t *offsets; /* NULL, or added to `random->offset`: elements, not token numbers */
+    /* NULL, or step or token numbers. Different ones give unrelated values: a row's offset moves by
+     * its number times ZEFILL_REPLAY_STEP. */
+    const void *steps;
+    zefill_dtype_t step_type; /* ZEFILL_S32 or ZEFILL_S64 */
+    uint32_t reserved[7];     /* must be 0 */
 } zefill_rows_t;
 
-/* Gives each row the values of zefill_fill_random() with its own seed and position, whichever other
+/* Gives each row the values of zefill_fill_random() with its own seed and offset, whichever other
  * rows there are. Memory between rows is kept. `random->counter` must be NULL, and 4-bit rows need
  * an even pitch, so that each starts on a byte. */
 ze_result_t zefill_fill_random_rows(zefill_handle_t zefill, ze_command_list_handle_t list,
@@ -474,7 +494,7 @@ ze_result_t zefill_fill_random_rows(zefill_handle_t zefill, ze_command_list_hand
                                     const zefill_random_t *random, ze_event_handle_t signal,
                                     uint32_t wait_count, ze_event_handle_t *waits);
 
-/* The amount by which to advance a counter or a position after each replay, whatever the sizes,
+/* The amount by which to advance a counter or an offset after each replay, whatever the sizes,
  * types and shards of the fills. Its multiples spread evenly modulo 2^64, so no value repeats while
  * the replays times the elements of the largest whole tensor stay below 2^60. */
 #define ZEFILL_REPLAY_STEP UINT64_C(0x9e3779b97f4a6b00)
@@ -484,7 +504,7 @@ ze_result_t zefill_advance_counter(zefill_handle_t zefill, ze_command_list_handl
                                    uint64_t *counter, uint64_t amount, ze_event_handle_t signal,
                                    uint32_t wait_count, ze_event_handle_t *waits);
 
-/* The same for `count` counters in one launch, such as the positions of zefill_rows_t. */
+/* The same for `count` counters in one launch, such as the offsets of zefill_rows_t. */
 ze_result_t zefill_advance_counters(zefill_handle_t zefill, ze_command_list_handle_t list,
                                     uint64_t *counters, size_t count, uint64_t amount,
                                     ze_event_handle_t signal, uint32_t wait_count,
@@ -502,13 +522,24 @@ typedef struct {
     void *ptr;
     const zefill_layout_t *layout;
     const zefill_random_t *random;
-    double value; /* as for zefill_encode(); must be 0 with `random` */
+    double value;             /* as for zefill_encode(); must be 0 with `random` */
+    const void *reserved0[2]; /* must be NULL */
+    /* Not 0: draw from `random->subsequence` itself, whatever the entry's place. This serves ranks
+     * that hold different tensors of one model. */
+    uint32_t own_stream;
+    uint32_t reserved[7]; /* must be 0 */
 } zefill_init_t;
 
-/* Initialises `count` tensors that do not overlap, many to a launch. Entry i draws from the
- * subsequence `random->subsequence` + i. So give all entries the same `subsequence`, and they get
- * unrelated values. A later fill with the same seed starts `count` subsequences further on.
- * One bad entry refuses the whole batch, and the message names it. */
+/* Its multiples spread evenly modulo 2^64. So batches of up to 2^20 entries share no stream with
+ * each other or with single fills, while their subsequences differ and stay below 2^40. */
+#define ZEFILL_BATCH_STEP UINT64_C(0x9e3779b97f4a7c15)
+
+/* Initialises `count` tensors, many to a launch. Entry i draws from the subsequence
+ * `random->subsequence` + i * ZEFILL_BATCH_STEP, modulo 2^64, so entries may share a descriptor.
+ * One bad entry refuses the whole batch, and the message names it.
+ *
+ * The tensors must not overlap: give tied weights once. Two entries are refused if they start at
+ * the same element, or if one starts within another that has no gaps. */
 ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t list,
                               const zefill_init_t *entries, size_t count, ze_event_handle_t signal,
                               uint32_t wait_count, ze_event_handle_t *waits);

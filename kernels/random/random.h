@@ -19,13 +19,17 @@ struct random_run {
     uint32_t first_nibble; /* 1 if a 4-bit run starts in the high half of its first byte */
 };
 
-/* Rows are equal runs, each with its own seed and position. A plain fill has no seeds. */
+/* ZEFILL_REPLAY_STEP, for the kernels. */
+#define REPLAY_STEP 0x9e3779b97f4a6b00U
+
+/* Rows are equal runs, each with its own seed, offset and step. A plain fill has no seeds. */
 struct random_flat_args {
     struct random_run run;
     uint64_t pitch_bytes;
     struct divisor row_teams;
+    uint64_t step_bytes; /* of each row's step number: 4 or 8, or 0 with none */
 };
-_Static_assert(sizeof(struct random_flat_args) == 152, "the host and the device agree");
+_Static_assert(sizeof(struct random_flat_args) == 160, "the host and the device agree");
 
 #define BATCH_RUNS 10
 

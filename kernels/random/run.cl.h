@@ -112,10 +112,10 @@ INLINE void fill_units(const struct part *part, const struct source *source, uin
     }
 }
 
-/* `source` is the run's, as its form. `counters` and `seeds` may be NULL. */
+/* `source` is the run's, as its form. `counters`, `seeds` and `steps` may be NULL. */
 INLINE void fill_rows(__global uchar *ptr, __global const ulong *counters,
-                      __global const ulong *seeds, const struct random_flat_args *args,
-                      struct source source)
+                      __global const ulong *seeds, __global const int *steps,
+                      const struct random_flat_args *args, struct source source)
 {
     uint team = team_index();
     if (seeds) {
@@ -124,6 +124,10 @@ INLINE void fill_rows(__global uchar *ptr, __global const ulong *counters,
         ptr += row * args->pitch_bytes;
         source.seed += seeds[row];
         counters = counters ? counters + row : 0;
+        if (steps) {
+            long step = args->step_bytes == 4 ? steps[row] : ((__global const long *)steps)[row];
+            source.offset += (ulong)step * REPLAY_STEP;
+        }
     }
     source.offset = first_index(&source, counters);
     struct part part = find_part(ptr, &args->run, &source, team);
@@ -132,9 +136,10 @@ INLINE void fill_rows(__global uchar *ptr, __global const ulong *counters,
 
 #define FLAT_KERNEL(name, method, bits, kind, clamp, X)                                            \
     __kernel void random_##name(__global uchar *ptr, __global const ulong *counters,               \
-                                __global const ulong *seeds, struct random_flat_args args)         \
+                                __global const ulong *seeds, __global const int *steps,            \
+                                struct random_flat_args args)                                      \
     {                                                                                              \
-        fill_rows(ptr, counters, seeds, &args, as_##name(args.run.source));                        \
+        fill_rows(ptr, counters, seeds, steps, &args, as_##name(args.run.source));                 \
     }
 
 #endif

@@ -79,7 +79,7 @@ static void add_convolution(network_t *network, int64_t inputs, int64_t outputs,
     add_constant(network, outputs, 0);
     add_constant(network, outputs, 0);
     add_constant(network, outputs, 1);
-    add(network, ZEFILL_S64, (int64_t[4]){1});
+    add(network, ZEFILL_S64, (int64_t[4]){0});
 }
 
 void network_resnet50(network_t *network, unsigned shrink)

@@ -103,7 +103,7 @@ static ze_result_t fill_random_rows(const arguments_t *a)
                           .length = (size_t)matrix->dims[1],
                           .pitch = (size_t)matrix->strides[0],
                           .seeds = a->seeds,
-                          .positions = a->positions};
+                          .offsets = a->offsets};
     return zefill_fill_random_rows(TARGET(a), matrix->dtype, &rows, a->tensors->random, EVENTS(a));
 }
 

@@ -21,7 +21,7 @@ typedef struct {
     int64_t whole_dims[ZEFILL_MAX_DIMS], origin[ZEFILL_MAX_DIMS]; /* of a shard */
     zefill_slices_t slices;
     zefill_tails_t tails;
-    const uint64_t *seeds, *positions; /* of rows */
+    const uint64_t *seeds, *offsets; /* of rows */
     uint64_t amount;
     uint64_t *total; /* where a count goes */
     ze_event_handle_t signal;

@@ -33,7 +33,7 @@ class Route(Outside):
         cls.client = shutil.copytree(HERE / "client", cls.work / "client")
 
     def check_client(self, program, emulator, kind, **variables):
-        self.assertEqual("libzefill.so.1" in dynamic_entries(program, "NEEDED"), kind == "shared")
+        self.assertEqual("libzefill.so.2" in dynamic_entries(program, "NEEDED"), kind == "shared")
         output = run(program, ZE_ENABLE_ALT_DRIVERS=emulator, **variables)
         self.assertIn("three operations are right", output)
 
@@ -111,7 +111,7 @@ class Tarball(InstalledTree, Route):
         self.assertIn("Program ocloc found: NO", self.summary)
 
     def test_the_library_embeds_every_native_binary(self):
-        (library,) = self.prefix.rglob("libzefill.so.1")
+        (library,) = self.prefix.rglob("libzefill.so.2")
         contents = library.read_bytes()
         stores = list(ROOT.glob("spirv/*.zst"))
         self.assertTrue(stores)
@@ -137,7 +137,7 @@ class Debian(InstalledTree, Route):
         cls.prefix = cls.work / "root/usr"
 
     def test_the_library_depends_on_libc_the_loader_and_zstd(self):
-        (package,) = self.debs.glob("libzefill1_*.deb")
+        (package,) = self.debs.glob("libzefill2_*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends").split(",")
         self.assertEqual({entry.split()[0] for entry in depends}, {"libc6", "libze1", "libzstd1"})
 

@@ -92,8 +92,7 @@ static uint64_t product(const int64_t *dims, int ndims)
 
 uint64_t padding_elements(const zefill_layout_t *layout)
 {
-    uint64_t data = product(layout->dims, layout->ndims);
-    return data ? product(layout->padded_dims, layout->ndims) - data : 0;
+    return product(layout->padded_dims, layout->ndims) - product(layout->dims, layout->ndims);
 }
 
 void check_tensor_op(tensor_op_t op, buffer_t *buffer, const zefill_layout_t *layout,
@@ -103,7 +102,7 @@ void check_tensor_op(tensor_op_t op, buffer_t *buffer, const zefill_layout_t *la
     calls = (calls_t){0};
     if (append_tensor_op(op, list, buffer->ptr, layout, value) != ZE_RESULT_SUCCESS)
         fail_msg("%s of %s: %s", tensor_op_names[op], layout_text(layout), zefill_last_error());
-    bool has_work = op == FILL_TENSOR ? !reference_is_empty(layout) : padding_elements(layout);
+    bool has_work = op == FILL_TENSOR ? reference_has_data(layout) : padding_elements(layout);
     if ((calls.launches > 0) != has_work || calls.barriers > (reference_bits(layout->dtype) == 4))
         fail_msg("%s of %s: %d launches and %d barriers", tensor_op_names[op], layout_text(layout),
                  calls.launches, calls.barriers);

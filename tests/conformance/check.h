@@ -7,6 +7,8 @@
 #include "reference.h"
 #include "spy.h"
 
+#include <string.h>
+
 /* A flat operation: a pattern fill, a zero-out in a mode, or with neither a plain zero-out. */
 typedef struct {
     const uint8_t *pattern;
@@ -55,6 +57,16 @@ zefill_layout_t many_rows(int form);
 
 /* Skips the running test on a device that has neither block writes nor the default launch mode. */
 void need_sub_groups_of_16(void);
+
+/* `call` fails with `word` in its message, and nothing was appended since `calls` was cleared. It
+ * fails otherwise first, so that a refusal cannot pass on an earlier one's message. */
+#define ASSERT_REFUSED_WITH(call, word)                                                            \
+    do {                                                                                           \
+        assert_int_not_equal(zefill_layout_check(NULL, 0), ZE_RESULT_SUCCESS);                     \
+        if ((call) == ZE_RESULT_SUCCESS || !strstr(zefill_last_error(), word))                     \
+            fail_msg("expected \"%s\", got \"%s\"", word, zefill_last_error());                    \
+        assert_int_equal(calls.launches + calls.barriers, 0);                                      \
+    } while (0)
 
 /* One type of each size. */
 extern const zefill_dtype_t dtype_of_each_size[5];

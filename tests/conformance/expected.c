@@ -112,7 +112,7 @@ static void draw_rows(const arguments_t *a, const zefill_init_t *tensor)
     for (element_t e = element_first(matrix); !e.done; element_next(matrix, &e)) {
         zefill_random_t random = *tensor->random;
         random.seed += a->seeds[e.index[0]];
-        random.offset += a->positions[e.index[0]];
+        random.offset += a->offsets[e.index[0]];
         element_write(tensor->ptr, reference_bits(matrix->dtype), e.offset,
                       random_reference(matrix->dtype, &random, (uint64_t)e.index[1]));
     }
@@ -127,7 +127,8 @@ static void initialise(const arguments_t *a, const zefill_init_t *tensor)
 {
     if (tensor->random) {
         zefill_random_t random = *tensor->random;
-        random.subsequence += (uint64_t)(tensor - a->tensors);
+        if (!tensor->own_stream)
+            random.subsequence += (uint64_t)(tensor - a->tensors) * 0x9e3779b97f4a7c15U;
         draw_whole(a, &(zefill_init_t){tensor->ptr, tensor->layout, &random});
         return;
     }

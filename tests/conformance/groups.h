@@ -12,6 +12,7 @@
     GROUP(seeded, true)                                                                            \
     GROUP(views, true)                                                                             \
     GROUP(runtimes, true)                                                                          \
+    GROUP(odd_tensors, true)                                                                       \
     GROUP(races, true)                                                                             \
     GROUP(batches, true)                                                                           \
     GROUP(slices, true)                                                                            \
@@ -19,6 +20,7 @@
     GROUP(models, true)                                                                            \
     GROUP(modes, true)                                                                             \
     GROUP(lists, true)                                                                             \
+    GROUP(launcher, true)                                                                          \
     GROUP(refusals, true)                                                                          \
     GROUP(memories, true)                                                                          \
     GROUP(stores, true)                                                                            \

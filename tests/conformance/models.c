@@ -21,8 +21,9 @@ static void add_entry(prng_t *prng, zefill_layout_t layout, const zefill_random_
     batch.randoms[i] = random ? *random : (zefill_random_t){0};
     size_t misalignment = any_misalignment(prng, layout.dtype);
     buffers[i] = buffer_for(&layout, misalignment, prng_next(prng));
-    batch.entries[i] = (zefill_init_t){buffers[i].ptr, &batch.layouts[i],
-                                       random ? &batch.randoms[i] : NULL, value};
+    batch.entries[i] =
+        (zefill_init_t){buffers[i].ptr, &batch.layouts[i], random ? &batch.randoms[i] : NULL, value,
+                        .own_stream = prng_one_in(prng, 4)};
 }
 
 static void compare_all(const char *what)
@@ -112,7 +113,7 @@ static void single_calls_give_the_same_bytes(void **state)
         const zefill_init_t *entry = &batch.entries[i];
         if (entry->random) {
             zefill_random_t random = *entry->random;
-            random.subsequence += i;
+            random.subsequence += entry->own_stream ? 0 : i * ZEFILL_BATCH_STEP;
             ASSERT_OK(zefill_fill_random_tensor(gpu.zefill, list, entry->ptr, entry->layout,
                                                 &random, NO_EVENTS));
             continue;
@@ -145,7 +146,7 @@ static void entries_that_share_a_descriptor_differ(void **state)
     static const uint64_t firsts[] = {0, UINT32_MAX - 1, UINT64_MAX - 1};
     prng_t prng = {152};
     zefill_layout_t layout = TAGGED(ZEFILL_F32, "ab", 3, 50), empty = layout;
-    empty.dims[0] = 0;
+    empty.dims[0] = empty.padded_dims[0] = 0;
     for (size_t f = 0; f < COUNT_OF(firsts); f++) {
         zefill_random_t random = plain_random(ZEFILL_NORMAL, ZEFILL_F32);
         random.subsequence = firsts[f];
@@ -153,7 +154,7 @@ static void entries_that_share_a_descriptor_differ(void **state)
             add_entry(&prng, i == 1 ? empty : layout, i == 3 ? NULL : &random,
                       i == 3 ? -INFINITY : 0);
             if (i != 3)
-                batch.entries[i].random = &random;
+                batch.entries[i] = (zefill_init_t){buffers[i].ptr, &batch.layouts[i], &random};
         }
         batch.entries[1].ptr = NULL;
         check_batch();
@@ -222,6 +223,9 @@ static void one_bad_entry_is_named_and_nothing_is_appended(void **state)
         {{ptr, &floats, &normal, .value = 1}, "value"},
         {{ptr, &floats, .value = 1e6}, "f16"},
         {{ptr, &bytes, .value = 0.5}, "0.5"},
+        {{ptr, &floats, .reserved0[1] = ptr}, "reserved"},
+        {{ptr, &floats, .reserved[6] = 1}, "reserved"},
+        {batch.entries[5], "entries[5]"},
     };
     events_t events = events_new();
     ze_command_list_handle_t list = list_new();
@@ -243,6 +247,40 @@ static void one_bad_entry_is_named_and_nothing_is_appended(void **state)
     assert_int_equal(zeEventQueryStatus(events.at[0]), ZE_RESULT_NOT_READY);
     compare_all("after refusals");
     events_free(&events);
+}
+
+static void tensors_that_surely_overlap_are_refused(void **state)
+{
+    const zefill_layout_t matrix = TAGGED(ZEFILL_U4, "ab", 3, 5),
+                          turned = TAGGED(ZEFILL_U4, "ba", 5, 3);
+    zefill_layout_t left, right, last = {ZEFILL_U4, .offset0 = 14},
+                                 next = {ZEFILL_U4, .offset0 = 15};
+    ASSERT_OK(zefill_layout_view(&left, &matrix, (int64_t[]){0, 0}, (int64_t[]){3, 2}));
+    ASSERT_OK(zefill_layout_view(&right, &matrix, (int64_t[]){0, 2}, (int64_t[]){3, 3}));
+    const zefill_layout_t flipped = {ZEFILL_U4, 1, {15}, .strides = {-1}, .offset0 = 14};
+    const struct {
+        const zefill_layout_t *a, *b;
+        bool overlap;
+    } cases[] = {
+        {&matrix, &matrix, true}, {&matrix, &turned, true}, {&right, &matrix, true},
+        {&right, &right, true},   {&matrix, &last, true},   {&flipped, &left, true},
+        {&matrix, &next, false},  {&left, &right, false},
+    };
+    const zefill_random_t bits = {ZEFILL_BITS};
+    uint8_t *ptr = gpu_alloc(64);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const zefill_init_t entries[] = {
+            {ptr, cases[i].a, &bits}, {ptr + 32, &matrix}, {ptr, cases[i].b, i % 2 ? &bits : NULL}};
+        ze_command_list_handle_t list = list_new();
+        calls = (calls_t){0};
+        ze_result_t result = zefill_init_batch(gpu.zefill, list, entries, 3, NO_EVENTS);
+        list_run(list);
+        assert_int_equal(result, cases[i].overlap ? ZE_RESULT_ERROR_INVALID_ARGUMENT : 0);
+        assert_int_equal(calls.launches == 0, cases[i].overlap);
+        assert_true(!cases[i].overlap || (strstr(zefill_last_error(), "entries[0]") &&
+                                          strstr(zefill_last_error(), "entries[2]")));
+    }
+    gpu_free(ptr);
 }
 
 /* The list is only recorded: running it at full size is the benchmark's job. */
@@ -307,6 +345,7 @@ int models_tests(void)
         WITH_BATCH(one_bad_entry_is_named_and_nothing_is_appended),
         WITH_BATCH(real_models_take_a_launch_for_eight_tensors),
         WITH_BATCH(real_models_get_their_values),
+        WITH_BATCH(tensors_that_surely_overlap_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,8 +36,7 @@ static void check_runs_by(zefill_dtype_t dtype, zefill_random_t random, bool is_
         random.offset = runs[i].offset;
         layouts[i] = TAGGED(dtype, "a", (int64_t)count);
         randoms[i] = random;
-        randoms[i].subsequence -= i;
-        entries[i] = (zefill_init_t){buffer.ptr + at, &layouts[i], &randoms[i]};
+        entries[i] = (zefill_init_t){buffer.ptr + at, &layouts[i], &randoms[i], .own_stream = 1};
         if (!is_batch)
             ASSERT_OK(zefill_fill_random(gpu.zefill, list, buffer.ptr + at, dtype, count, &random,
                                          NO_EVENTS));

@@ -55,6 +55,16 @@ double below(zefill_dtype_t dtype, const zefill_random_t *r, long double x)
     return (double)real_cdf(r, (x + value_below(dtype, x)) / 2);
 }
 
+double likeliest_share(zefill_dtype_t dtype, const zefill_random_t *r)
+{
+    ends_t ends = ends_of(dtype, r);
+    long double x = value_below(dtype, fminl(fmaxl(r->mean, ends.first), ends.last));
+    double most = 0;
+    for (int i = 0; i < 3; i++, x = after(dtype, r, x))
+        most = fmax(most, below(dtype, r, after(dtype, r, x)) - below(dtype, r, x));
+    return most;
+}
+
 void assert_near(double value, double expected, double deviation, const char *what,
                  const char *text)
 {

@@ -1,6 +1,6 @@
 /* Descriptors for the random groups, and the plumbing that they share. */
 #include "device.h"
-#include "random_reference.h"
+#include "random_ideal.h"
 #include "reference.h"
 
 #include <float.h>
@@ -32,7 +32,6 @@ static int any_exponent(prng_t *prng, zefill_dtype_t dtype)
 
 static void any_range(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *random)
 {
-    bool needs_two = random->distribution == ZEFILL_UNIFORM && is_narrow_float(dtype);
     ends_t ends;
     do {
         int exponent = any_exponent(prng, dtype);
@@ -45,8 +44,8 @@ static void any_range(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *rando
         if (prng_one_in(prng, 6) && dtype != ZEFILL_E8M0)
             random->low = -random->high;
         ends = ends_of(dtype, random);
-    } while (ends.first > ends.last || (needs_two && ends.first == ends.last) ||
-             random->low >= random->high || random->high > format_of(dtype)->highest);
+    } while (ends.first >= ends.last || random->low >= random->high ||
+             random->high > format_of(dtype)->highest);
 }
 
 static void any_normal(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *random)
@@ -98,7 +97,7 @@ static void any_bounds(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *rand
     }
 }
 
-zefill_random_t any_random(prng_t *prng, zefill_dtype_t dtype)
+static zefill_random_t any_descriptor(prng_t *prng, zefill_dtype_t dtype)
 {
     /* The last three make the block's low word, or the index, wrap within a short fill. */
     const uint64_t offsets[] = {0, prng_next(prng), 64, 1ULL << 34, 1ULL << 35, 0};
@@ -123,6 +122,16 @@ zefill_random_t any_random(prng_t *prng, zefill_dtype_t dtype)
     while (random.distribution == ZEFILL_EXPONENTIAL && random.mean < ulp_at(dtype, 0))
         random.mean = any_number(prng, dtype, any_exponent(prng, dtype));
     return random;
+}
+
+zefill_random_t any_random(prng_t *prng, zefill_dtype_t dtype)
+{
+    for (;;) {
+        zefill_random_t random = any_descriptor(prng, dtype);
+        if (random.distribution <= ZEFILL_FINITE || gives_integers(&random) ||
+            likeliest_share(dtype, &random) < 0.9)
+            return random;
+    }
 }
 
 zefill_random_t plain_random(zefill_distribution_t distribution, zefill_dtype_t dtype)

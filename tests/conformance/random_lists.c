@@ -4,7 +4,6 @@
 #include "random_reference.h"
 
 #include <math.h>
-#include <string.h>
 
 static void expect(buffer_t *buffer, const zefill_layout_t *layout, const zefill_random_t *random,
                    uint64_t counter)
@@ -57,15 +56,6 @@ static void each_replay_gives_new_values(void **state)
     buffer_free(&counter);
 }
 
-/* Fails otherwise first, so that a refusal cannot pass on an earlier one's message. */
-#define ASSERT_REFUSED(call, word)                                                                 \
-    do {                                                                                           \
-        assert_int_not_equal(zefill_layout_check(NULL, 0), ZE_RESULT_SUCCESS);                     \
-        if ((call) == ZE_RESULT_SUCCESS || !strstr(zefill_last_error(), word))                     \
-            fail_msg("expected \"%s\", got \"%s\"", word, zefill_last_error());                    \
-        assert_int_equal(calls.launches + calls.barriers, 0);                                      \
-    } while (0)
-
 static const struct {
     zefill_dtype_t dtype;
     zefill_random_t random;
@@ -91,10 +81,17 @@ static const struct {
     {ZEFILL_BF16, {ZEFILL_UNIFORM, .low = 1.001, .high = 1 + 0x1p-7}, "holds no value"},
     {ZEFILL_F32, {ZEFILL_UNIFORM, .low = 1e-60, .high = 1e-50}, "holds no value"},
     {ZEFILL_F4_E2M1, {ZEFILL_UNIFORM, .low = -0.4, .high = 0}, "holds no value"},
-    {ZEFILL_F8_E4M3, {ZEFILL_UNIFORM, .low = -0.001, .high = 0.001}, "only one value"},
-    {ZEFILL_F4_E2M1, {ZEFILL_UNIFORM, .low = -0.5, .high = 0.5}, "only one value"},
-    {ZEFILL_TF32, {ZEFILL_UNIFORM, .low = 1, .high = 1 + 0x1p-10}, "only one value"},
+    {ZEFILL_F8_E4M3, {ZEFILL_UNIFORM, .low = -0.001, .high = 0.001}, "one value"},
+    {ZEFILL_F4_E2M1, {ZEFILL_UNIFORM, .low = -0.5, .high = 0.5}, "one value"},
+    {ZEFILL_TF32, {ZEFILL_UNIFORM, .low = 1, .high = 1 + 0x1p-10}, "one value"},
     {ZEFILL_F4_E2M1, {ZEFILL_UNIFORM_FLOOR, .low = -0.4, .high = 0}, "holds no value"},
+    {ZEFILL_F4_E2M1, {ZEFILL_UNIFORM_FLOOR, .low = -0.035, .high = 0.035}, "multiples of 0.5"},
+    {ZEFILL_F4_E2M1, {ZEFILL_NORMAL, .stddev = 0.02}, "f4_e2m1 holds only multiples of 0.5"},
+    {ZEFILL_F4_E2M1, {ZEFILL_TRUNCATED_NORMAL, .stddev = 0.02, .low = -2, .high = 2}, "one value"},
+    {ZEFILL_F8_E4M3, {ZEFILL_NORMAL, .stddev = 0.0001}, "multiples of 0.00195312"},
+    {ZEFILL_F32, {ZEFILL_NORMAL, .mean = 1e10, .stddev = 1}, "near 1e+10 f32 holds"},
+    {ZEFILL_F64, {ZEFILL_UNIFORM, .low = 1, .high = 1 + 0x1p-52}, "one value"},
+    {ZEFILL_F32, {ZEFILL_UNIFORM, .low = 3, .high = 3}, "for a constant, use zefill_fill_tensor"},
     {ZEFILL_U16, {ZEFILL_UNIFORM_FLOOR, .high = 9}, "use ZEFILL_INTEGERS"},
     {ZEFILL_F32, {ZEFILL_NORMAL, .mean = 1}, "stddev is 0"},
     {ZEFILL_F32, {ZEFILL_NORMAL, .mean = 1}, "for a constant, use zefill_fill_tensor"},
@@ -102,11 +99,13 @@ static const struct {
     {ZEFILL_F32, {ZEFILL_TRUNCATED_NORMAL, .stddev = 1}, "not below high"},
     {ZEFILL_F32, {ZEFILL_TRUNCATED_NORMAL, .high = 1}, "stddev is 0"},
     {ZEFILL_F32, {ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .low = NAN}, "low is nan"},
+    {ZEFILL_F32, {ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .low = -NAN}, "nan"},
+    {ZEFILL_F32, {ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .high = NAN}, "high is nan"},
     {ZEFILL_F32, {ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .low = INFINITY}, "low is inf"},
     {ZEFILL_F32, {ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .low = 5, .high = 9}, "five deviations"},
     {ZEFILL_F64, {ZEFILL_TRUNCATED_NORMAL, .mean = 1e30, .stddev = 1e27, .high = 1}, "five dev"},
     {ZEFILL_F32, {ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .high = 1e-5}, "use ZEFILL_UNIFORM"},
-    {ZEFILL_F4_E2M1, {ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .high = 0.4}, "only one value"},
+    {ZEFILL_F4_E2M1, {ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .high = 0.4}, "one value"},
     {ZEFILL_S16, {ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .high = 9}, "cannot fill s16"},
     {ZEFILL_F32, {ZEFILL_EXPONENTIAL}, "mean is 0"},
     {ZEFILL_F32, {ZEFILL_EXPONENTIAL, .mean = -1}, "mean is -1"},
@@ -148,30 +147,32 @@ static void bad_input_is_refused(void **state)
     for (size_t i = 0; i < COUNT_OF(senseless); i++) {
         const zefill_random_t *random = &senseless[i].random;
         layout.dtype = senseless[i].dtype;
-        ASSERT_REFUSED(FLAT(ptr, layout.dtype, i % 2, random), senseless[i].word);
-        ASSERT_REFUSED(TENSOR(ptr, &layout, random), senseless[i].word);
-        ASSERT_REFUSED(zefill_fill_random_host(host, layout.dtype, 8, random), senseless[i].word);
+        ASSERT_REFUSED_WITH(FLAT(ptr, layout.dtype, 1, random), senseless[i].word);
+        ASSERT_REFUSED_WITH(TENSOR(ptr, &layout, random), senseless[i].word);
+        ASSERT_REFUSED_WITH(zefill_fill_random_host(host, layout.dtype, 8, random),
+                            senseless[i].word);
     }
 
     const zefill_random_t good = {0}, odd_counter = {.counter = (uint64_t *)(void *)(ptr + 4)};
     layout.dtype = ZEFILL_F32;
-    ASSERT_REFUSED(FLAT(ptr, ZEFILL_F32, 1, NULL), "random is NULL");
-    ASSERT_REFUSED(FLAT(NULL, ZEFILL_F32, 1, &good), "ptr is NULL");
-    ASSERT_REFUSED(FLAT(ptr + 2, ZEFILL_F32, 1, &good), "not aligned");
-    ASSERT_REFUSED(FLAT(ptr, ZEFILL_F32, 1 << 28, &good), "past the end");
-    ASSERT_REFUSED(FLAT(ptr, ZEFILL_F64, SIZE_MAX / 8 + 2, &good), "overflow");
-    ASSERT_REFUSED(FLAT(ptr, ZEFILL_F32, 1, &odd_counter), "random.counter");
-    ASSERT_REFUSED(TENSOR(ptr, &layout, &odd_counter), "random.counter");
-    ASSERT_REFUSED(TENSOR(ptr + 1, &layout, &good), "not aligned");
-    ASSERT_REFUSED(TENSOR(ptr, &(zefill_layout_t){ZEFILL_F32}, &good), "ndims");
-    ASSERT_REFUSED(SHARD(NULL, (int64_t[]){0, 0}), "whole_dims is NULL");
-    ASSERT_REFUSED(SHARD(layout.dims, NULL), "origin is NULL");
-    ASSERT_REFUSED(SHARD((int64_t[]){9, 9}, (int64_t[]){0, 6}), "origin[1] is 6");
-    ASSERT_REFUSED(SHARD((int64_t[]){9, 9}, (int64_t[]){-1, 0}), "origin[0] is -1");
-    ASSERT_REFUSED(SHARD((int64_t[]){INT64_MAX, 4}, (int64_t[]){0, 0}), "overflows");
-    ASSERT_REFUSED(zefill_advance_counter(gpu.zefill, list, NULL, 1, NO_EVENTS), "counter is NULL");
-    ASSERT_REFUSED(zefill_fill_random_host(NULL, ZEFILL_U4, 1, &good), "ptr is NULL");
-    ASSERT_REFUSED(zefill_fill_random_host(host, ZEFILL_U4, 1, &odd_counter), "add its value");
+    ASSERT_REFUSED_WITH(FLAT(ptr, ZEFILL_F32, 1, NULL), "random is NULL");
+    ASSERT_REFUSED_WITH(FLAT(NULL, ZEFILL_F32, 1, &good), "ptr is NULL");
+    ASSERT_REFUSED_WITH(FLAT(ptr + 2, ZEFILL_F32, 1, &good), "not aligned");
+    ASSERT_REFUSED_WITH(FLAT(ptr, ZEFILL_F32, 1 << 28, &good), "past the end");
+    ASSERT_REFUSED_WITH(FLAT(ptr, ZEFILL_F64, SIZE_MAX / 8 + 2, &good), "overflow");
+    ASSERT_REFUSED_WITH(FLAT(ptr, ZEFILL_F32, 1, &odd_counter), "random.counter");
+    ASSERT_REFUSED_WITH(TENSOR(ptr, &layout, &odd_counter), "random.counter");
+    ASSERT_REFUSED_WITH(TENSOR(ptr + 1, &layout, &good), "not aligned");
+    ASSERT_REFUSED_WITH(TENSOR(ptr, &(zefill_layout_t){ZEFILL_F32, -1}, &good), "ndims");
+    ASSERT_REFUSED_WITH(SHARD(NULL, (int64_t[]){0, 0}), "whole_dims is NULL");
+    ASSERT_REFUSED_WITH(SHARD(layout.dims, NULL), "origin is NULL");
+    ASSERT_REFUSED_WITH(SHARD((int64_t[]){9, 9}, (int64_t[]){0, 6}), "origin[1] is 6");
+    ASSERT_REFUSED_WITH(SHARD((int64_t[]){9, 9}, (int64_t[]){-1, 0}), "origin[0] is -1");
+    ASSERT_REFUSED_WITH(SHARD((int64_t[]){INT64_MAX, 4}, (int64_t[]){0, 0}), "overflows");
+    ASSERT_REFUSED_WITH(zefill_advance_counter(gpu.zefill, list, NULL, 1, NO_EVENTS),
+                        "counter is NULL");
+    ASSERT_REFUSED_WITH(zefill_fill_random_host(NULL, ZEFILL_U4, 1, &good), "ptr is NULL");
+    ASSERT_REFUSED_WITH(zefill_fill_random_host(host, ZEFILL_U4, 1, &odd_counter), "add its value");
     list_run(list);
     ASSERT_BUFFER(&buffer, "after refusals");
     buffer_free(&buffer);
@@ -188,7 +189,13 @@ static void bad_rows_are_refused(void **state)
     } cases[] = {
         {ZEFILL_F32, {.count = 2, .length = 4}, "rows.seeds is NULL"},
         {ZEFILL_F32, {.count = 2, .length = 4, .seeds = odd}, "rows.seeds"},
-        {ZEFILL_F32, {.count = 2, .length = 4, .seeds = words, .positions = odd}, "rows.positions"},
+        {ZEFILL_F32, {.count = 2, .length = 4, .seeds = words, .offsets = odd}, "rows.offsets"},
+        {ZEFILL_F32, {.count = 2, .seeds = words, .steps = words}, "rows.step_type is 0"},
+        {ZEFILL_F32, {.seeds = words, .steps = words, .step_type = ZEFILL_U8}, "not s32 or s64"},
+        {ZEFILL_F32,
+         {.count = 2, .seeds = words, .steps = odd, .step_type = ZEFILL_S64},
+         "rows.steps"},
+        {ZEFILL_F32, {.reserved[6] = 1}, "rows.reserved"},
         {ZEFILL_F32, {.count = 2, .length = 4, .pitch = 3, .seeds = words}, "would overlap"},
         {ZEFILL_U4, {.count = 2, .length = 3, .seeds = words}, "make rows.pitch even"},
         {ZEFILL_F32, {.count = 2, .length = 4, .pitch = 1 << 28, .seeds = words}, "past the end"},
@@ -202,19 +209,19 @@ static void bad_rows_are_refused(void **state)
     ze_command_list_handle_t list = list_new();
     calls = (calls_t){0};
     for (size_t i = 0; i < COUNT_OF(cases); i++)
-        ASSERT_REFUSED(zefill_fill_random_rows(gpu.zefill, list, buffer.ptr, cases[i].dtype,
-                                               &cases[i].rows, &random, NO_EVENTS),
-                       cases[i].word);
-    ASSERT_REFUSED(zefill_fill_random_rows(gpu.zefill, list, buffer.ptr, ZEFILL_F32, &good,
-                                           &counted, NO_EVENTS),
-                   "use rows.positions");
-    ASSERT_REFUSED(
+        ASSERT_REFUSED_WITH(zefill_fill_random_rows(gpu.zefill, list, buffer.ptr, cases[i].dtype,
+                                                    &cases[i].rows, &random, NO_EVENTS),
+                            cases[i].word);
+    ASSERT_REFUSED_WITH(zefill_fill_random_rows(gpu.zefill, list, buffer.ptr, ZEFILL_F32, &good,
+                                                &counted, NO_EVENTS),
+                        "use rows.steps");
+    ASSERT_REFUSED_WITH(
         zefill_fill_random_rows(gpu.zefill, list, buffer.ptr, ZEFILL_F32, NULL, &random, NO_EVENTS),
         "rows is NULL");
     uint64_t *counters = (uint64_t *)buffer.ptr;
-    ASSERT_REFUSED(zefill_advance_counters(gpu.zefill, list, counters, 1 << 28, 1, NO_EVENTS),
-                   "past the end");
-    ASSERT_REFUSED(
+    ASSERT_REFUSED_WITH(zefill_advance_counters(gpu.zefill, list, counters, 1 << 28, 1, NO_EVENTS),
+                        "past the end");
+    ASSERT_REFUSED_WITH(
         zefill_advance_counters(gpu.zefill, list, counters, SIZE_MAX / 8 + 2, 1, NO_EVENTS),
         "overflow");
     list_run(list);

@@ -206,6 +206,68 @@ static void half_the_dot_products_of_default_f4_are_negative(void **state)
     assert_near(negative, PRODUCTS / 2.0, sqrt(PRODUCTS / 4.0), "count of negative products", "f4");
 }
 
+/* A descriptor whose width is `gaps` of the type's gaps at `middle`. */
+static zefill_random_t narrow_random(zefill_distribution_t d, zefill_dtype_t dtype, double middle,
+                                     double gaps)
+{
+    double gap = (double)ulp_at(dtype, middle);
+    if (d == ZEFILL_NORMAL)
+        return (zefill_random_t){d, .mean = middle, .stddev = gaps * gap};
+    if (d == ZEFILL_TRUNCATED_NORMAL)
+        return (zefill_random_t){d, .mean = middle, .stddev = gaps * gap,
+                                 .low = is_narrow_float(dtype) ? middle : -INFINITY,
+                                 .high = INFINITY};
+    /* The grid of f32 has only 32 steps in a gap. */
+    double beyond = is_narrow_float(dtype) ? gaps / 16 : floor(gaps * 8) / 32;
+    return (zefill_random_t){d, .low = middle, .high = middle + (1 + beyond) * gap};
+}
+
+/* The ideal distribution decides. Where the grid is as coarse as the type, in the subnormals of f32
+ * and f64, the true one is too far from it. */
+static void a_distribution_is_refused_when_99_percent_are_one_value(void **state)
+{
+    static const zefill_distribution_t reals[] = {ZEFILL_UNIFORM, ZEFILL_UNIFORM_FLOOR,
+                                                  ZEFILL_NORMAL, ZEFILL_TRUNCATED_NORMAL};
+    const double middles[] = {0, 1.5, -3};
+    int verdicts[2] = {0};
+    FOR_EACH_DTYPE(dtype)
+    for (size_t k = 0; k < COUNT_OF(reals) * COUNT_OF(middles); k++) {
+        zefill_distribution_t d = reals[k % COUNT_OF(reals)];
+        double middle = dtype == ZEFILL_E8M0 ? 2 : middles[k / COUNT_OF(reals)];
+        for (int i = 1; i < 100 && can_fill(d, dtype) && (middle != 0 || is_narrow_float(dtype));
+             i++) {
+            zefill_random_t random = narrow_random(d, dtype, middle, i * 0.004);
+            double share = likeliest_share(dtype, &random);
+            uint64_t value;
+            bool is_refused = zefill_fill_random_host(&value, dtype, 1, &random);
+            if (fabs(share - 0.99) > 0.004 && is_refused != (share > 0.99))
+                fail_msg("%g are one value, and it is %s: %s", share,
+                         is_refused ? zefill_last_error() : "accepted",
+                         random_text(dtype, &random));
+            verdicts[is_refused]++;
+        }
+    }
+    assert_true(verdicts[false] > 2000 && verdicts[true] > 2000);
+}
+
+static void bounds_beyond_the_type_are_no_bounds(void **state)
+{
+    FOR_EACH_DTYPE(dtype)
+    {
+        if (!can_fill(ZEFILL_TRUNCATED_NORMAL, dtype) || dtype == ZEFILL_F64)
+            continue;
+        zefill_random_t random = {ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .low = -INFINITY,
+                                  .high = INFINITY};
+        uint8_t *unbounded = device_values(dtype, 1000, &random);
+        random.high = dtype == ZEFILL_F16 ? 1e9 : 1e39;
+        random.low = -random.high;
+        uint8_t *bounded = device_values(dtype, 1000, &random);
+        assert_memory_equal(bounded, unbounded, bytes_of(dtype, 1000));
+        free(bounded);
+        free(unbounded);
+    }
+}
+
 static void finite_booleans_are_0_or_1(void **state)
 {
     uint8_t *values = device_values(ZEFILL_BOOL, 1000, &(zefill_random_t){ZEFILL_FINITE}), seen = 0;
@@ -224,6 +286,8 @@ int random_moments_tests(void)
         cmocka_unit_test(symmetric_ranges_are_exactly_symmetric),
         cmocka_unit_test(half_the_dot_products_of_default_f4_are_negative),
         cmocka_unit_test(finite_booleans_are_0_or_1),
+        cmocka_unit_test(a_distribution_is_refused_when_99_percent_are_one_value),
+        cmocka_unit_test(bounds_beyond_the_type_are_no_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -27,51 +27,60 @@ static void expect_row(void *array, size_t first, zefill_dtype_t dtype, size_t l
                       random_reference(dtype, random, i));
 }
 
-/* Runs a recorded list that fills the rows and advances their positions, and then runs it again. */
+/* Runs a recorded list that fills the rows and advances their offsets, and then runs it again. */
 static void check_rows(prng_t *prng, zefill_dtype_t dtype, zefill_random_t random, size_t count,
                        size_t length)
 {
     size_t pitch = length + (prng_one_in(prng, 2) ? 0 : prng_range(prng, 0, 70));
     pitch += reference_bits(dtype) == 4 && pitch % 2;
-    bool has_positions = !prng_one_in(prng, 4);
-    buffer_t seeds = words_new(prng, count), positions = words_new(prng, count);
+    bool has_offsets = !prng_one_in(prng, 4);
+    buffer_t seeds = words_new(prng, count), offsets = words_new(prng, count);
+    buffer_t steps = words_new(prng, count);
+    int step_bits = 32 * (int)prng_range(prng, 0, 2);
     buffer_t buffer = buffer_new(bytes_of(dtype, (count - 1) * pitch + length),
                                  any_misalignment(prng, dtype), prng_next(prng));
     zefill_rows_t rows = {.count = count,
                           .length = length,
                           .pitch = pitch == length ? 0 : pitch,
                           .seeds = (uint64_t *)seeds.ptr,
-                          .positions = has_positions ? (uint64_t *)positions.ptr : NULL};
+                          .offsets = has_offsets ? (uint64_t *)offsets.ptr : NULL,
+                          .steps = step_bits ? steps.ptr : NULL,
+                          .step_type = step_bits == 32 ? ZEFILL_S32 : ZEFILL_S64};
     ze_command_list_handle_t list = list_new();
     calls = (calls_t){0};
     ASSERT_OK(
         zefill_fill_random_rows(gpu.zefill, list, buffer.ptr, dtype, &rows, &random, NO_EVENTS));
     list_barrier(list);
-    ASSERT_OK(zefill_advance_counters(gpu.zefill, list, (uint64_t *)positions.ptr, count,
+    ASSERT_OK(zefill_advance_counters(gpu.zefill, list, (uint64_t *)offsets.ptr, count,
                                       ZEFILL_REPLAY_STEP, NO_EVENTS));
     assert_int_equal(calls.launches, 2);
     ASSERT_OK(zeCommandListClose(list));
     for (int replay = 0; replay < 2; replay++) {
         list_execute(list);
         for (int64_t r = 0; r < (int64_t)count; r++) {
-            uint64_t position = element_read(positions.expected, 64, r);
+            uint64_t offset = element_read(offsets.expected, 64, r);
             zefill_random_t own = random;
             own.seed += element_read(seeds.expected, 64, r);
-            own.offset += has_positions ? position : 0;
+            own.offset += has_offsets ? offset : 0;
+            uint64_t step = step_bits ? element_read(steps.expected, step_bits, r) : 0;
+            own.offset += (step_bits == 32 ? (uint64_t)(int32_t)step : step) * ZEFILL_REPLAY_STEP;
             expect_row(buffer.expected, r * pitch, dtype, length, &own);
-            element_write(positions.expected, 64, r, position + ZEFILL_REPLAY_STEP);
+            element_write(offsets.expected, 64, r, offset + ZEFILL_REPLAY_STEP);
         }
         ASSERT_BUFFER(&buffer, "replay %d of %zu rows of %zu, %zu apart, of %s", replay, count,
                       length, pitch, random_text(dtype, &random));
-        ASSERT_BUFFER(&positions, "the positions after replay %d", replay);
+        ASSERT_BUFFER(&offsets, "the offsets after replay %d", replay);
         ASSERT_BUFFER(&seeds, "the seeds after replay %d", replay);
         prng_bytes(prng, seeds.expected, seeds.bytes);
         buffer_upload(&seeds);
+        prng_bytes(prng, steps.expected, steps.bytes);
+        buffer_upload(&steps);
     }
     ASSERT_OK(zeCommandListDestroy(list));
     buffer_free(&buffer);
-    buffer_free(&positions);
+    buffer_free(&offsets);
     buffer_free(&seeds);
+    buffer_free(&steps);
 }
 
 static void each_row_is_a_flat_fill_of_its_own(void **state)
@@ -90,25 +99,84 @@ static void long_rows_and_many_rows(void **state)
     check_rows(&prng, ZEFILL_F32, plain_random(ZEFILL_UNIFORM_FLOOR, ZEFILL_F32), 2100, 1);
 }
 
-/* The multiples of the step that come nearer to 0 than any before them are the remainders of
- * Euclid's algorithm. So few checks cover every count of replays. */
-static void the_replay_step_keeps_replays_apart(void **state)
+/* Multiples of `step` that are k apart differ by at least 2^60 / k, modulo 2^64. Those that come
+ * nearer to 0 than any before them are the remainders of Euclid's algorithm, so few checks cover
+ * every k. Returns the first k whose multiple is 0. */
+static __uint128_t check_spread(uint64_t step)
 {
-    __uint128_t gap = (__uint128_t)1 << 64, next_gap = ZEFILL_REPLAY_STEP, apart = 0,
-                next_apart = 1;
+    __uint128_t gap = (__uint128_t)1 << 64, next_gap = step, apart = 0, next_apart = 1;
     while (next_gap) {
         __uint128_t quotient = gap / next_gap, rest = gap % next_gap;
         __uint128_t further = apart + quotient * next_apart;
         gap = next_gap, next_gap = rest, apart = next_apart, next_apart = further;
-        assert_true(gap * apart >= (__uint128_t)1 << 60);
+        assert_true(gap * apart >= (__uint128_t)1 << 60 ||
+                    (step == ZEFILL_BATCH_STEP && apart >> 20));
     }
-    assert_true(next_apart == (__uint128_t)1 << 56);
+    return next_apart;
+}
+
+static void the_steps_keep_replays_and_batches_apart(void **state)
+{
+    assert_true(check_spread(ZEFILL_REPLAY_STEP) == (__uint128_t)1 << 56);
+    assert_true(check_spread(ZEFILL_BATCH_STEP) == (__uint128_t)1 << 64);
 }
 
 static int compare_words(const void *a, const void *b)
 {
     uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
     return (x > y) - (x < y);
+}
+
+static void assert_all_differ(uint64_t *words, size_t count)
+{
+    qsort(words, count, sizeof *words, compare_words);
+    for (size_t i = 1; i < count; i++)
+        assert_int_not_equal(words[i - 1], words[i]);
+}
+
+/* As offsets, these numbers would give the same row three times, moved by one. */
+static void a_servers_token_numbers_repeat_no_bits(void **state)
+{
+    enum { ROWS = 3, LENGTH = 4096 };
+    static uint64_t seen[ROWS * LENGTH];
+    struct {
+        uint64_t seeds[ROWS];
+        int32_t tokens[ROWS];
+    } request = {{7, 7, 7}, {100, 101, 102}}, *on_device = gpu_alloc(sizeof request);
+    uint64_t *ptr = gpu_alloc(sizeof seen);
+    gpu_copy(on_device, &request, sizeof request);
+    zefill_rows_t rows = {ROWS, LENGTH, .seeds = on_device->seeds, .steps = on_device->tokens,
+                          .step_type = ZEFILL_S32};
+    ze_command_list_handle_t list = list_new();
+    ASSERT_OK(zefill_fill_random_rows(gpu.zefill, list, ptr, ZEFILL_U64, &rows,
+                                      &(zefill_random_t){ZEFILL_BITS}, NO_EVENTS));
+    list_run(list);
+    gpu_copy(seen, ptr, sizeof seen);
+    gpu_free(ptr);
+    gpu_free(on_device);
+    assert_all_differ(seen, COUNT_OF(seen));
+}
+
+/* A batch for each layer, and a single fill beside them, with subsequences that count up. */
+static void batches_of_different_subsequences_repeat_no_bits(void **state)
+{
+    enum { LAYERS = 4, TENSORS = 5, LENGTH = 64 };
+    static uint64_t seen[(LAYERS * TENSORS + 1) * LENGTH];
+    const zefill_layout_t layout = TAGGED(ZEFILL_U64, "a", LENGTH);
+    uint64_t *ptr = gpu_alloc(sizeof seen), *next = ptr;
+    zefill_random_t random = {ZEFILL_BITS, .seed = 42};
+    ze_command_list_handle_t list = list_new();
+    for (; random.subsequence < LAYERS; random.subsequence++) {
+        zefill_init_t entries[TENSORS];
+        for (int i = 0; i < TENSORS; i++, next += LENGTH)
+            entries[i] = (zefill_init_t){next, &layout, &random};
+        ASSERT_OK(zefill_init_batch(gpu.zefill, list, entries, TENSORS, NO_EVENTS));
+    }
+    ASSERT_OK(zefill_fill_random_tensor(gpu.zefill, list, next, &layout, &random, NO_EVENTS));
+    list_run(list);
+    gpu_copy(seen, ptr, sizeof seen);
+    gpu_free(ptr);
+    assert_all_differ(seen, COUNT_OF(seen));
 }
 
 /* Two ranks each fill their row of one tensor, and a tensor of another draw width. Advancing by a
@@ -140,28 +208,35 @@ static void replays_of_shards_repeat_no_bits(void **state)
     }
     gpu_free(ptr);
     gpu_free(counter);
-    size_t count = sizeof seen / sizeof(uint64_t);
-    uint64_t *all = (uint64_t *)seen;
-    qsort(all, count, sizeof *all, compare_words);
-    for (size_t i = 1; i < count; i++)
-        assert_int_not_equal(all[i - 1], all[i]);
+    assert_all_differ((uint64_t *)seen, sizeof seen / sizeof(uint64_t));
 }
 
-/* The header's two descriptors. On one subsequence, the mask would drop the largest tenth. */
+/* The header's two descriptors, in a batch. On one subsequence, the mask would drop the largest
+ * tenth. */
 static void the_mask_in_the_header_is_unrelated_to_its_data(void **state)
 {
     enum { COUNT = 1 << 16 };
     zefill_random_t data = {ZEFILL_NORMAL, .seed = 42, .subsequence = 0, .stddev = 1};
     zefill_random_t mask = {ZEFILL_BERNOULLI, .seed = 42, .subsequence = 1, .probability = 0.9};
-    float *values = (float *)device_values(ZEFILL_F32, COUNT, &data);
-    uint8_t *kept = device_values(ZEFILL_BOOL, COUNT, &mask);
+    static struct {
+        float values[COUNT];
+        bool kept[COUNT];
+    } host, *device;
+    device = gpu_alloc(sizeof host);
+    const zefill_layout_t floats = TAGGED(ZEFILL_F32, "a", COUNT),
+                          bools = TAGGED(ZEFILL_BOOL, "a", COUNT);
+    const zefill_init_t entries[] = {{device->kept, &bools, &mask},
+                                     {device->values, &floats, &data}};
+    ze_command_list_handle_t list = list_new();
+    ASSERT_OK(zefill_init_batch(gpu.zefill, list, entries, COUNT_OF(entries), NO_EVENTS));
+    list_run(list);
+    gpu_copy(&host, device, sizeof host);
+    gpu_free(device);
     double sum = 0, dropped = 0;
     for (int i = 0; i < COUNT; i++) {
-        sum += kept[i] ? 0 : values[i];
-        dropped += !kept[i];
+        sum += host.kept[i] ? 0 : host.values[i];
+        dropped += !host.kept[i];
     }
-    free(values);
-    free(kept);
     assert_near(sum / dropped, 0, 1 / sqrt(dropped), "mean of the dropped values", "a mask");
 }
 
@@ -170,7 +245,9 @@ int random_streams_tests(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_row_is_a_flat_fill_of_its_own),
         cmocka_unit_test(long_rows_and_many_rows),
-        cmocka_unit_test(the_replay_step_keeps_replays_apart),
+        cmocka_unit_test(the_steps_keep_replays_and_batches_apart),
+        cmocka_unit_test(a_servers_token_numbers_repeat_no_bits),
+        cmocka_unit_test(batches_of_different_subsequences_repeat_no_bits),
         cmocka_unit_test(replays_of_shards_repeat_no_bits),
         cmocka_unit_test(the_mask_in_the_header_is_unrelated_to_its_data),
     };

@@ -196,7 +196,7 @@ static void malformed_layouts(void **state)
 static void strides_that_let_padding_alias_data(void **state)
 {
     ASSERT_FIELD_REFUSED(strides[3], 15, "strides");
-    ASSERT_FIELD_REFUSED(strides[3], 0, "strides");
+    ASSERT_FIELD_REFUSED(strides[3], 1, "strides");
     ASSERT_FIELD_REFUSED(strides[2], 16, "strides");
     ASSERT_FIELD_REFUSED(strides[0], 255, "strides");
     ASSERT_FIELD_REFUSED(padded_dims[3], 5, "strides");

@@ -146,7 +146,7 @@ static void the_stride_of_a_single_block_is_ignored(void **state)
 static void a_zero_dimension_leaves_nothing_to_write(void **state)
 {
     zefill_layout_t layout = TAGGED(ZEFILL_F32, "nChw16c", 2, 3, 4, 4);
-    layout.dims[1] = 0;
+    layout.dims[1] = layout.padded_dims[1] = 0;
     check_layout(&layout, 0, POISON_FF);
 }
 

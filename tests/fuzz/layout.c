@@ -33,10 +33,10 @@ static zefill_layout_t take_layout(input_t *input)
     bool is_below = kinds & 1, has_borders = kinds & 2, starts_in_blocks = kinds & 4;
     uint64_t offset0 = (uint64_t)take_number(input);
     layout.offset0 = (int64_t)(is_below ? -offset0 : offset0);
-    int ndims = layout.ndims >= 1 && layout.ndims <= ZEFILL_MAX_DIMS ? layout.ndims : 1;
+    int ndims = layout.ndims >= 0 && layout.ndims <= ZEFILL_MAX_DIMS ? layout.ndims : 1;
 
     uint64_t span = 1, blocks[ZEFILL_MAX_DIMS] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
-    for (int b = 0; b < layout.inner_nblks && b < ZEFILL_MAX_DIMS; b++) {
+    for (int b = 0; b < layout.inner_nblks && b < ZEFILL_MAX_DIMS && ndims; b++) {
         uint8_t choice = take_byte(input);
         uint64_t size = (uint64_t)take_number(input) + 1;
         layout.inner_idxs[b] = choice < 250 ? choice % ndims : (int)take_number(input);
@@ -88,16 +88,17 @@ static bool take_view(input_t *input, zefill_layout_t *layout)
 /* The last data element is found where the reference puts it. */
 static void require_located(const zefill_layout_t *layout)
 {
-    if (reference_is_empty(layout))
+    if (!reference_has_data(layout))
         return;
-    int64_t last[ZEFILL_MAX_DIMS] = {0}, count = 1, found = 0;
+    const zefill_layout_t plain = reference_plain(layout);
+    int64_t last[ZEFILL_MAX_DIMS] = {0}, index = 0, found = 0;
     for (int d = 0; d < layout->ndims; d++) {
-        last[d] = layout->padded_offsets[d] + layout->dims[d] - 1;
-        count *= layout->dims[d];
+        last[d] = layout->padded_offsets[d] + plain.dims[d] - 1;
+        index = index * layout->dims[d] + plain.dims[d] - 1;
     }
     REQUIRE(zefill_layout_locate(layout, reference_offset(layout, last), 1, &found) ==
             ZE_RESULT_SUCCESS);
-    REQUIRE(found == count - 1);
+    REQUIRE(found == index);
 }
 
 /* One of four devices, from one that reports zeros to a very large one. */

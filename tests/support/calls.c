@@ -79,7 +79,8 @@ static void remove_work(sample_t *sample, const operation_t *op, const call_t *c
     } else if (call->work == WORK_NEEDLESS && op->data == EFFECT_NONE) {
         sample->layouts[0] = image(32);
     } else {
-        sample->layouts[0].dims[0] = sample->layouts[1].dims[0] = 0;
+        for (size_t i = 0; i < COUNT_OF(sample->layouts); i++)
+            sample->layouts[i].dims[0] = sample->layouts[i].padded_dims[0] = 0;
         for (size_t i = 0; i < arguments->count && call->work == WORK_EMPTY; i++)
             sample->tensors[i].ptr = NULL;
     }
@@ -119,7 +120,7 @@ void sample_init(sample_t *sample, const operation_t *op, const call_t *call)
                    CALL_IDS},
         .tails = {0, ZEFILL_S64, word_at(call, offsetof(call_words_t, lengths))},
         .seeds = word_at(call, offsetof(call_words_t, ids)),
-        .positions = word_at(call, offsetof(call_words_t, lengths)),
+        .offsets = word_at(call, offsetof(call_words_t, lengths)),
         .amount = prng_next(&prng),
         .total = word_at(call, offsetof(call_words_t, total)),
         .signal = call->signal,

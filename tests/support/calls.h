@@ -9,7 +9,7 @@ enum { CALL_BYTES = 1 << 15, CALL_IDS = 3, CALL_MAX_TENSORS = 65 };
 /* What a call keeps in device memory beside its tensors. */
 typedef struct {
     uint64_t total;
-    int64_t ids[CALL_IDS], lengths[CALL_IDS]; /* rows take them as seeds and positions */
+    int64_t ids[CALL_IDS], lengths[CALL_IDS]; /* rows take them as seeds and offsets */
 } call_words_t;
 
 typedef enum {

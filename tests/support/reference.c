@@ -54,12 +54,38 @@ static int64_t distance(const zefill_layout_t *layout, int dim, int64_t i)
     return sum + i * layout->strides[dim];
 }
 
-bool reference_is_empty(const zefill_layout_t *layout)
+zefill_layout_t reference_plain(const zefill_layout_t *layout)
 {
+    zefill_layout_t plain = *layout;
+    bool has_padded_dims = layout->inner_nblks > 0;
     for (int d = 0; d < layout->ndims; d++)
-        if (layout->dims[d] == 0)
+        has_padded_dims |= layout->padded_dims[d] != 0;
+    for (int d = 0; d < layout->ndims; d++) {
+        if (!has_padded_dims)
+            plain.padded_dims[d] = plain.dims[d];
+        if (plain.strides[d] == 0 && block_of(layout, d) == 1 && plain.dims[d] > 1 &&
+            plain.dims[d] == plain.padded_dims[d])
+            plain.dims[d] = plain.padded_dims[d] = 1;
+    }
+    return plain;
+}
+
+static bool has_zero(const int64_t *sizes, int count)
+{
+    for (int d = 0; d < count; d++)
+        if (sizes[d] == 0)
             return true;
     return false;
+}
+
+bool reference_is_empty(const zefill_layout_t *layout)
+{
+    return has_zero(layout->padded_dims, layout->ndims);
+}
+
+bool reference_has_data(const zefill_layout_t *layout)
+{
+    return !has_zero(layout->dims, layout->ndims);
 }
 
 int64_t reference_offset(const zefill_layout_t *layout, const int64_t *index)

@@ -10,8 +10,13 @@ int reference_bits(zefill_dtype_t dtype);
 /* The product of the inner blocks of dimension `dim`. */
 int64_t block_of(const zefill_layout_t *layout, int dim);
 
-/* Whether a dimension has size 0. */
+/* The same elements, each once: with `padded_dims` that were left out, and no broadcast. The other
+ * functions take only such a layout. */
+zefill_layout_t reference_plain(const zefill_layout_t *layout);
+
+/* Whether it has no element at all, and whether it has any data. */
 bool reference_is_empty(const zefill_layout_t *layout);
+bool reference_has_data(const zefill_layout_t *layout);
 
 /* The distance in elements from `ptr` to the element at `index`, which may be negative. Here and
  * in element_t an index counts from the first padding element: data starts at `padded_offsets`. */

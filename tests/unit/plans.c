@@ -34,10 +34,11 @@ static void require_reach(ze_result_t result, const void *ptr, const zefill_layo
     reach = nowhere;
 }
 
-void require_sound_plans(rig_t *rig, void *ptr, const zefill_layout_t *layout)
+void require_sound_plans(rig_t *rig, void *ptr, const zefill_layout_t *given)
 {
-    REQUIRE(zefill_layout_bytes(layout) == reference_bytes(layout));
-    REQUIRE(zefill_layout_bytes_below(layout) == reference_bytes_below(layout));
+    const zefill_layout_t plain = reference_plain(given), *layout = &plain;
+    REQUIRE(zefill_layout_bytes(given) == reference_bytes(layout));
+    REQUIRE(zefill_layout_bytes_below(given) == reference_bytes_below(layout));
     footprint_t data = {0}, padding = {0};
     if (!reference_is_empty(layout)) {
         data = data_footprint(ptr, layout);
@@ -52,12 +53,12 @@ void require_sound_plans(rig_t *rig, void *ptr, const zefill_layout_t *layout)
     list->observe = observe;
     reach = nowhere;
     is_counting = false;
-    require_reach(zefill_zero_pad(zefill, list, ptr, layout, NULL, 0, NULL), ptr, layout, padding);
-    require_reach(zefill_fill_tensor(zefill, list, ptr, layout, &value, NULL, 0, NULL), ptr, layout,
+    require_reach(zefill_zero_pad(zefill, list, ptr, given, NULL, 0, NULL), ptr, layout, padding);
+    require_reach(zefill_fill_tensor(zefill, list, ptr, given, &value, NULL, 0, NULL), ptr, layout,
                   data);
     is_counting = true;
     require_reach(
-        zefill_count_dirty_padding(zefill, list, ptr, layout, address(MEMORY), NULL, 0, NULL), ptr,
+        zefill_count_dirty_padding(zefill, list, ptr, given, address(MEMORY), NULL, 0, NULL), ptr,
         layout, padding);
     list->observe = NULL;
 }

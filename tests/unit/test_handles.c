@@ -15,7 +15,7 @@ TEST(bad_arguments_are_named_and_give_no_handle)
     assert_refused(OPEN(.stores = 3), INVALID_ENUMERATION, "stores is 3");
     assert_refused(OPEN(.cache_bytes = 9), INVALID_NULL_POINTER, "cache_bytes is 9");
     assert_refused(OPEN(.cache = "", .cache_bytes = 1), INVALID_NULL_HANDLE, "options.driver");
-    assert_refused(OPEN(.reserved[6] = 1ULL << 63), INVALID_ARGUMENT, "options.reserved");
+    assert_refused(OPEN(.reserved[5] = 1ULL << 63), INVALID_ARGUMENT, "options.reserved");
     zefill_close(NULL);
 
     assert_ok(rig_open(&rig, NULL));

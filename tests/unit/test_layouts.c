@@ -37,7 +37,8 @@ TEST(each_bad_field_is_named)
 {
     assert_ok(rig_open(&rig, NULL));
     REFUSE(dtype, 0, INVALID_ENUMERATION, "dtype is 0");
-    REFUSE(ndims, 0, INVALID_ARGUMENT, "ndims is 0");
+    REFUSE(ndims, -1, INVALID_ARGUMENT, "ndims is -1");
+    REFUSE(ndims, 0, INVALID_ARGUMENT, "ndims is 0, but dims[0] is 2");
     REFUSE(ndims, 13, INVALID_ARGUMENT, "ndims is 13");
     REFUSE(dims[2], -4, INVALID_ARGUMENT, "dims[2] is negative: -4");
     REFUSE(padded_dims[1], 39, INVALID_ARGUMENT, "padded_dims[1] is 39");
@@ -55,7 +56,7 @@ TEST(each_bad_field_is_named)
     REFUSE(strides[0], 767, INVALID_ARGUMENT, "elements overlap");
     REFUSE(strides[0], -767, INVALID_ARGUMENT, "strides[0]");
     REFUSE(strides[3], 15, INVALID_ARGUMENT, "strides[3]");
-    REFUSE(strides[2], 0, INVALID_ARGUMENT, "strides[2]");
+    REFUSE(strides[1], 0, INVALID_ARGUMENT, "strides[1]");
     REFUSE(strides[2], 16, INVALID_ARGUMENT, "elements overlap");
     REFUSE(padded_dims[3], 5, INVALID_ARGUMENT, "elements overlap");
     REFUSE(block_offsets[1], 1, INVALID_ARGUMENT, "elements overlap");
@@ -80,11 +81,55 @@ TEST(the_stride_of_an_outer_extent_of_one_is_ignored)
 TEST(an_empty_layout_is_valid_and_has_nothing)
 {
     zefill_layout_t layout = image();
-    layout.dims[2] = 0;
+    layout.dims[2] = layout.padded_dims[2] = 0;
     layout.offset0 = 100;
     assert_ok(zefill_layout_check(&layout, 0));
     assert_int_equal(zefill_layout_bytes(&layout), 0);
     assert_false(zefill_layout_has_padding(&layout));
+}
+
+TEST(a_layout_without_data_keeps_its_padding_and_an_empty_view_has_none)
+{
+    zefill_layout_t layout, view;
+    int64_t element;
+    assert_ok(zefill_layout_with_border(&layout, ZEFILL_F32, 2, DIMS(0, 6), "ab", NULL, DIMS(2)));
+    assert_int_equal(zefill_layout_bytes(&layout), 48);
+    assert_int_equal(zefill_layout_padding_bytes(&layout), 48);
+    assert_ok(zefill_layout_locate(&layout, 11, 1, &element));
+    assert_int_equal(element, ZEFILL_PADDING);
+    assert_ok(zefill_layout_view(&view, &layout, DIMS(0), layout.dims));
+    assert_int_equal(zefill_layout_bytes(&view), 0);
+}
+
+TEST(padded_dims_may_be_left_out_only_without_blocks)
+{
+    zefill_layout_t layout = {.dtype = ZEFILL_U8, .ndims = 2, .dims = {3, 5}, .strides = {8, 1}};
+    assert_int_equal(zefill_layout_bytes(&layout), 21);
+    assert_false(zefill_layout_has_padding(&layout));
+    assert_ok(zefill_layout_view(&layout, &layout, DIMS(1, 2), DIMS(2, 3)));
+    assert_int_equal(zefill_layout_bytes(&layout), 21);
+    layout.padded_dims[1] = 0;
+    assert_refused(zefill_layout_check(&layout, SIZE_MAX), INVALID_ARGUMENT, "padded_dims[1] is 0");
+    layout = image();
+    memset(layout.padded_dims, 0, sizeof layout.padded_dims);
+    assert_refused(zefill_layout_check(&layout, SIZE_MAX), INVALID_ARGUMENT, "padded_dims[0] is 0");
+}
+
+TEST(a_broadcast_has_each_element_once_and_no_padding_of_its_own)
+{
+    zefill_layout_t layout = {.dtype = ZEFILL_U8, .ndims = 2, .dims = {4, 3}, .strides = {1, 0}},
+                    view;
+    int64_t found[5];
+    assert_ok(zefill_layout_locate(&layout, 0, COUNT_OF(found), found));
+    assert_memory_equal(found, DIMS(0, 3, 6, 9, ZEFILL_GAP), sizeof found);
+    assert_ok(zefill_layout_view(&view, &layout, DIMS(1, 1), DIMS(2, 2)));
+    assert_int_equal(zefill_layout_bytes(&view), 3);
+    layout.dims[1] = 1LL << 58;
+    assert_int_equal(zefill_layout_bytes(&layout), 4);
+    layout.dims[1] = 1LL << 62;
+    assert_refused(zefill_layout_check(&layout, SIZE_MAX), INVALID_SIZE, "overflows");
+    view.padded_dims[1]++;
+    assert_refused(zefill_layout_check(&view, SIZE_MAX), INVALID_ARGUMENT, "overlap");
 }
 
 TEST(sizes_match_a_walk_over_the_elements)
@@ -162,7 +207,8 @@ static bool elements_overlap(const zefill_layout_t *layout)
 static bool assert_valid_unless_it_overlaps(const zefill_layout_t *layout)
 {
     bool is_valid = zefill_layout_check(layout, SIZE_MAX) == ZE_RESULT_SUCCESS;
-    if (is_valid == elements_overlap(layout))
+    const zefill_layout_t plain = reference_plain(layout);
+    if (is_valid == elements_overlap(&plain))
         fail_msg("%s: %s", is_valid ? "accepted" : "refused", layout_text(layout));
     return is_valid;
 }
@@ -319,6 +365,9 @@ int main(void)
         UNIT(a_view_inherits_padding_only_at_the_edge),
         UNIT(two_views_share_out_their_parent),
         UNIT(a_bad_view_is_refused_and_the_output_is_kept),
+        UNIT(a_layout_without_data_keeps_its_padding_and_an_empty_view_has_none),
+        UNIT(padded_dims_may_be_left_out_only_without_blocks),
+        UNIT(a_broadcast_has_each_element_once_and_no_padding_of_its_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -68,6 +68,7 @@ static void follow_rows(const command_t *launch)
     assert_int_equal(address, seen.start + seen.done * args->pitch_bytes);
     assert_int_equal((uintptr_t)launch->pointers[1], MEMORY + 8 + seen.done * sizeof(uint64_t));
     assert_int_equal((uintptr_t)launch->pointers[2], MEMORY + seen.done * sizeof(uint64_t));
+    assert_int_equal((uintptr_t)launch->pointers[3], MEMORY + 4 + seen.done * sizeof(int32_t));
     assert_int_equal(teams_of(launch) % args->row_teams.value, 0);
     for (uint64_t row = 0; row < RUN_ALIGNMENT; row++)
         check_reach(&args->run, address + row * args->pitch_bytes, args->row_teams.value);
@@ -81,7 +82,10 @@ TEST(launches_cover_any_number_of_rows)
         size_t count, length;
         int launches;
     } cases[] = {{64, 50257, 1}, {3, 1023, 1}, {3, 1ULL << 33, 1}, {20000000, 3, 3}};
-    zefill_rows_t rows = {.seeds = address(MEMORY), .positions = address(MEMORY + 8)};
+    zefill_rows_t rows = {.seeds = address(MEMORY),
+                          .offsets = address(MEMORY + 8),
+                          .steps = address(MEMORY + 4),
+                          .step_type = ZEFILL_S32};
     assert_ok(rig_open(&rig, NULL));
     rig.list.observe = follow_rows;
     for (size_t c = 0; c < COUNT_OF(cases); c++) {

@@ -148,10 +148,87 @@ TEST(an_element_lies_where_openvino_reads_it)
                      block * 256 + 18 % 16 * 16 + 33 % 16);
 }
 
+/* OpenVINO's reorder of 4-bit weights writes five blocked formats. Two lie as they are spelt: a
+ * byte has two neighbouring inputs of one output. */
+TEST(four_bit_weights_lie_as_openvino_packs_them_or_are_refused)
+{
+    static const zefill_dtype_t dtypes[] = {ZEFILL_U4, ZEFILL_S4, ZEFILL_F4_E2M1};
+    static const char *const refused[][2] = {{"os_iyx_osv16", "os_is_yx_osv16_isv2"},
+                                             {"os_iyx_osv32", "o and o + 16"},
+                                             {"OS_IYX_OSV64", "o and o + 16"}};
+    static const struct {
+        const char *tag;
+        int64_t block;
+    } kept[] = {
+        {"os_is_yx_osv16_isv2", 16}, {"os_is_yx_osv32_isv2", 32}, {"os_is_yx_osv64_isv2", 64}};
+    enum { OUTPUTS = 83, INPUTS = 6 };
+    const int64_t *dims = DIMS(OUTPUTS, INPUTS, 1, 1);
+    zefill_layout_t layout;
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        assert_ok(zefill_layout_from_tag(&layout, ZEFILL_U8, 4, dims, refused[i][0]));
+        for (size_t t = 0; t < COUNT_OF(dtypes); t++)
+            for (int ndims = 2; ndims <= 4; ndims++)
+                assert_refused(
+                    zefill_layout_from_tag(&layout, dtypes[t], ndims, dims, refused[i][0]),
+                    INVALID_ARGUMENT, refused[i][1]);
+    }
+    for (size_t k = 0; k < COUNT_OF(kept); k++) {
+        assert_ok(zefill_layout_from_tag(&layout, ZEFILL_U4, 4, dims, kept[k].tag));
+        for (int64_t o = 0, block = kept[k].block; o < OUTPUTS; o++) {
+            for (int64_t i = 0; i < INPUTS; i++) {
+                int64_t byte = (o / block * (INPUTS / 2) + i / 2) * block + o % block;
+                assert_int_equal(reference_offset(&layout, DIMS(o, i)), 2 * byte + i % 2);
+            }
+        }
+    }
+}
+
+TEST(openvinos_names_take_shorter_shapes)
+{
+    static const char *const pairs[][2] = {
+        {"b_fs_yx_fsv16", "aBc16b"},
+        {"b_fs_yx_fsv16", "aB16b"},
+        {"bfyx", "a"},
+        {"byxf", "acb"},
+        {"yxfb", "ba"},
+        {"bfzyx", "abcd"},
+        {"os_iyx_osv32", "Ab32a"},
+        {"b_fs_zyx_fsv4", "aBc4b"},
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        expect_same(pairs[i][0], pairs[i][1]);
+    zefill_layout_t layout;
+    assert_ok(zefill_layout_from_tag(&layout, ZEFILL_F16, 3, DIMS(32, 32, 4098), "b_fs_yx_fsv16"));
+    assert_int_equal(zefill_layout_bytes(&layout), 8392704);
+    /* The missing dimension would have padding, which a layout without it cannot hold. */
+    assert_refused(zefill_layout_from_tag(&layout, ZEFILL_F16, 1, DIMS(32), "b_fs_yx_fsv16"),
+                   INVALID_ARGUMENT, "4 dimensions, but ndims is 1");
+}
+
+TEST(pytorchs_memory_formats_are_names_too)
+{
+    expect_same("channels_last", "acdb");
+    expect_same("channels_last_3d", "acdeb");
+    expect_same("contiguous_format", "abc");
+    expect_same("channels_first", "abcd");
+}
+
+TEST(a_scalar_needs_no_dims)
+{
+    static const char *const tags[] = {"", "abx", "bfyx"};
+    for (size_t i = 0; i < COUNT_OF(tags); i++) {
+        zefill_layout_t layout;
+        assert_ok(zefill_layout_with_border(&layout, ZEFILL_S64, 0, NULL, tags[i], NULL, NULL));
+        assert_ok(zefill_layout_view(&layout, &layout, NULL, NULL));
+        assert_int_equal(layout.ndims, 0);
+        assert_int_equal(zefill_layout_bytes(&layout), 8);
+    }
+}
+
 TEST(a_malformed_tag_is_refused_with_its_cause)
 {
     static const char *const cases[][2] = {
-        {"", "each dimension once"},
+        {"", "0 dimensions, but ndims is 4"},
         {"abce", "each dimension once"},
         {"aabc", "each dimension once"},
         {"nchx", "each dimension once"},
@@ -176,7 +253,9 @@ TEST(a_malformed_tag_is_refused_with_its_cause)
         {"abcdEx4e", "5 dimensions, but ndims is 4"},
         {"any", "leaves the choice"},
         {"undef", "no layout at all"},
-        {"bfzyx", "5 dimensions, but ndims is 4"},
+        {"bf", "2 dimensions, but ndims is 4"},
+        {"bfzy_xs_xsv2", "5 dimensions, but ndims is 4"},
+        {"channels_lost", "each dimension once"},
         {"b_fs_yx", "ambiguous: fs needs the size of its block"},
         {"b_fs_yx_fsv", "\"fsv\" is ambiguous without its size"},
         {"b_f_yx_fsv16", "must be written fs"},
@@ -207,6 +286,7 @@ TEST(bad_arguments_are_refused_and_the_output_is_kept)
     zefill_layout_t out = {.ndims = -1};
 #define FROM_TAG(...) zefill_layout_from_tag(&out, ZEFILL_F32, __VA_ARGS__)
     assert_refused(FROM_TAG(0, DIMS(1), "a"), INVALID_ARGUMENT, "ndims is 0");
+    assert_refused(FROM_TAG(-1, DIMS(1), "a"), INVALID_ARGUMENT, "ndims is -1");
     assert_refused(FROM_TAG(13, DIMS(1), "a"), INVALID_ARGUMENT, "ndims is 13");
     assert_refused(FROM_TAG(2, DIMS(1, -5), "ab"), INVALID_ARGUMENT, "dims[1] is negative: -5");
     char endless[1000] = "";
@@ -234,6 +314,10 @@ int main(void)
         UNIT(an_element_lies_where_openvino_reads_it),
         UNIT(a_malformed_tag_is_refused_with_its_cause),
         UNIT(bad_arguments_are_refused_and_the_output_is_kept),
+        UNIT(four_bit_weights_lie_as_openvino_packs_them_or_are_refused),
+        UNIT(openvinos_names_take_shorter_shapes),
+        UNIT(pytorchs_memory_formats_are_names_too),
+        UNIT(a_scalar_needs_no_dims),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

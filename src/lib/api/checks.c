@@ -41,6 +41,27 @@ ze_result_t zf_check_tensor(struct shape *out, struct call *call, const void *pt
     return zf_check_reach(call, ptr, out->bits, out->bytes, out->bytes_below);
 }
 
+ze_result_t zf_check_numbers(struct call *call, const char *name, const void *numbers,
+                             const char *type_name, zefill_dtype_t type, size_t count)
+{
+    size_t bytes;
+    if (!zefill_dtype_name(type))
+        return FAIL(ZE_RESULT_ERROR_INVALID_ENUMERATION, "%s is %d, not ZEFILL_S32 or ZEFILL_S64",
+                    type_name, (int)type);
+    if (type != ZEFILL_S32 && type != ZEFILL_S64)
+        return INVALID("%s is %s, not s32 or s64", type_name, zefill_dtype_name(type));
+    TRY(zf_check_count(&bytes, "count", type, count));
+    return zf_check_memory(call, name, numbers, bytes, zefill_dtype_bits(type) / 8);
+}
+
+ze_result_t zf_check_distinct(const struct shape *shape, unsigned dims)
+{
+    if (shape->data_count && shape->broadcasts & dims)
+        return INVALID("layout: strides[%d] is 0, so its elements overlap and cannot differ",
+                       __builtin_ctz(shape->broadcasts & dims));
+    return ZE_RESULT_SUCCESS;
+}
+
 ze_result_t zf_check_counter(struct call *call, const uint64_t *counter)
 {
     return zf_check_memory(call, "random.counter", counter, counter ? sizeof *counter : 0,

@@ -18,6 +18,13 @@ ze_result_t zf_check_reach(struct call *call, const void *ptr, int bits, size_t 
 ze_result_t zf_check_tensor(struct shape *out, struct call *call, const void *ptr,
                             const zefill_layout_t *layout);
 
+/* Checks a device array of `count` numbers, whose type must be s32 or s64. */
+ze_result_t zf_check_numbers(struct call *call, const char *name, const void *numbers,
+                             const char *type_name, zefill_dtype_t type, size_t count);
+
+/* Refuses a shape that has a broadcast among `dims`, which are bits. */
+ze_result_t zf_check_distinct(const struct shape *shape, unsigned dims);
+
 /* Checks the `counter` of a zefill_random_t, which may be NULL. */
 ze_result_t zf_check_counter(struct call *call, const uint64_t *counter);
 

@@ -1,11 +1,19 @@
 /* Entry point: a whole model in one call. */
+#include <stdlib.h>
+
 #include "api/checks.h"
-#include "api/constants.h"
-#include "device/append.h"
+#include "arithmetic.h"
 #include "error.h"
-#include "plan/random.h"
 #include "plan/random_tensor.h"
+#include "plan/tensor.h"
 #include "random/distribution.h"
+
+/* The memory that an entry is sure to write, from its lowest element on. An address in nibbles has
+ * lost its top bit, which in any real address only repeats the next. */
+struct claim {
+    uint64_t start_nibbles, length_nibbles;
+    size_t entry;
+};
 
 struct init {
     struct call *call;
@@ -15,35 +23,68 @@ struct init {
     const zefill_random_t *random;
     zefill_dtype_t dtype;
     struct source source;
+    struct claim *claims;
+    size_t claim_count;
 };
 
-static ze_result_t add_constant(struct init *init, const zefill_init_t *entry)
-{
-    const zefill_layout_t *layout = entry->layout;
-    uint64_t value;
-    NEED(layout);
-    TRY(zefill_encode(&value, layout->dtype, entry->value));
-    return zf_add_tensor(&init->constants, init->call, entry->ptr, layout,
-                         PART_DATA_AND_ZERO_PADDING, &value);
-}
-
-static ze_result_t add_random(struct init *init, const zefill_init_t *entry, size_t index)
+static ze_result_t add_random(struct init *init, const zefill_init_t *entry,
+                              const struct shape *shape, size_t index)
 {
     const zefill_random_t *random = entry->random;
-    struct shape shape;
-    TRY(zf_check_tensor(&shape, init->call, entry->ptr, entry->layout));
     if (entry->value != 0)
         return INVALID("value is %g, but it is used only where random is NULL", entry->value);
+    TRY(zf_check_distinct(shape, ~0U));
     if (random != init->random || entry->layout->dtype != init->dtype) {
-        TRY(zf_make_source(&init->source, entry->layout->dtype, random));
+        TRY(zf_make_source(&init->source, entry->layout->dtype, random, shape->data_count));
         TRY(zf_check_counter(init->call, random->counter));
-        init->random = random;
+        init->random = shape->data_count ? random : NULL;
         init->dtype = entry->layout->dtype;
     }
-    init->source.subsequence = random->subsequence + index;
-    if (shape.data_count)
-        zf_add_random_tensor(&init->random_batch, entry->ptr, &shape, &init->source,
+    init->source.subsequence =
+        random->subsequence + (entry->own_stream ? 0 : index * ZEFILL_BATCH_STEP);
+    if (shape->data_count)
+        zf_add_random_tensor(&init->random_batch, entry->ptr, shape, &init->source,
                              random->counter);
+    return ZE_RESULT_SUCCESS;
+}
+
+static ze_result_t add_entry(struct init *init, const zefill_init_t *entry, size_t index)
+{
+    struct shape shape;
+    struct recipe unused;
+    uint64_t value = 0;
+    TRY(zf_check_reserved("entry", entry->reserved0, sizeof entry->reserved0));
+    TRY(zf_check_reserved("entry", entry->reserved, sizeof entry->reserved));
+    TRY(zf_check_tensor(&shape, init->call, entry->ptr, entry->layout));
+    TRY(entry->random ? add_random(init, entry, &shape, index)
+                      : zefill_encode(&value, entry->layout->dtype, entry->value));
+    uint64_t count = shape.data_count + shape.padding_count, nibbles = shape.bits / 4;
+    if (!count)
+        return ZE_RESULT_SUCCESS;
+    if (!entry->random || !shape.data_count)
+        zf_add_constant(&init->constants, entry->ptr, &shape, PART_DATA_AND_ZERO_PADDING, &value,
+                        &unused);
+    bool has_gaps = (uint64_t)(shape.highest_el - shape.lowest_el) >= count;
+    init->claims[init->claim_count++] = (struct claim){
+        .start_nibbles = (uint64_t)(uintptr_t)entry->ptr * 2 + shape.lowest_el * nibbles,
+        .length_nibbles = (has_gaps ? 1 : count) * nibbles,
+        .entry = index};
+    return ZE_RESULT_SUCCESS;
+}
+
+static int compare_starts(const void *a, const void *b)
+{
+    const struct claim *x = a, *y = b;
+    return (x->start_nibbles > y->start_nibbles) - (x->start_nibbles < y->start_nibbles);
+}
+
+static ze_result_t check_claims(struct claim *claims, size_t count)
+{
+    qsort(claims, count, sizeof *claims, compare_starts);
+    for (size_t i = 1; i < count; i++)
+        if (claims[i].start_nibbles - claims[i - 1].start_nibbles < claims[i - 1].length_nibbles)
+            return INVALID("entries[%zu] and entries[%zu] overlap: give tied tensors once",
+                           claims[i - 1].entry, claims[i].entry);
     return ZE_RESULT_SUCCESS;
 }
 
@@ -55,17 +96,22 @@ ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t l
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
     if (count)
         NEED(entries);
-    struct init init = {.call = &call};
+    struct init init = {.call = &call, .claims = calloc(max_u64(count, 1), sizeof *init.claims)};
+    if (!init.claims)
+        return OUT_OF_MEMORY("the entries");
     zf_start_constants(&init.constants, &call.plan, false);
     zf_start_random(&init.random_batch, &call.plan);
     for (size_t i = 0; i < count; i++) {
-        const zefill_init_t *entry = &entries[i];
-        ze_result_t result =
-            entry->random ? add_random(&init, entry, i) : add_constant(&init, entry);
-        if (result != ZE_RESULT_SUCCESS)
+        ze_result_t result = add_entry(&init, &entries[i], i);
+        if (result != ZE_RESULT_SUCCESS) {
+            free(init.claims);
             return zf_refuse_entry(&call, "entries", i, result);
+        }
     }
     zf_finish_random(&init.random_batch);
     zf_finish_constants(&init.constants);
+    if (call.plan.result == ZE_RESULT_SUCCESS)
+        call.plan.result = check_claims(init.claims, init.claim_count);
+    free(init.claims);
     return zf_append(&call);
 }

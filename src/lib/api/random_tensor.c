@@ -9,13 +9,13 @@
 static ze_result_t place_shard(uint64_t *offset, const zefill_layout_t *layout,
                                const int64_t *whole_dims, const int64_t *origin)
 {
-    NEED(whole_dims);
-    NEED(origin);
     uint64_t stride = 1;
     bool overflows = false, is_empty = false;
     for (int d = layout->ndims - 1; d >= 0; d--) {
-        if (origin[d] < 0 || whole_dims[d] < origin[d] ||
-            whole_dims[d] - origin[d] < layout->dims[d])
+        NEED(whole_dims);
+        NEED(origin);
+        if (origin[d] < 0 || whole_dims[d] < 0 ||
+            (layout->dims[d] && whole_dims[d] - origin[d] < layout->dims[d]))
             return INVALID("the shard leaves the whole tensor: origin[%d] is %" PRId64
                            " and dims[%d] is %" PRId64 ", but whole_dims[%d] is %" PRId64,
                            d, origin[d], d, layout->dims[d], d, whole_dims[d]);
@@ -39,11 +39,13 @@ ze_result_t zefill_fill_random_shard(zefill_handle_t zefill, ze_command_list_han
     struct call call;
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
     TRY(zf_check_tensor(&shape, &call, ptr, layout));
-    TRY(zf_make_source(&source, layout->dtype, random));
+    TRY(zf_check_distinct(&shape, ~0U));
+    TRY(zf_make_source(&source, layout->dtype, random, shape.data_count));
     TRY(place_shard(&source.offset, layout, whole_dims, origin));
     TRY(zf_check_counter(&call, random->counter));
-    if (shape.data_count)
-        zf_plan_random_shard(&call.plan, ptr, &shape, whole_dims, &source, random->counter);
+    if (!shape.data_count)
+        return zefill_zero_pad(zefill, list, ptr, layout, signal, wait_count, waits);
+    zf_plan_random_shard(&call.plan, ptr, &shape, whole_dims, &source, random->counter);
     return zf_append(&call);
 }
 

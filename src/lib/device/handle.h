@@ -10,6 +10,7 @@ struct zefill_handle {
     struct device *device;
     struct limits limits;
     zefill_launcher_t launcher;
+    void *launcher_state;
     bool compile;
     bool cache_used;
     char cache_reason[ZEFILL_REASON_BYTES];

@@ -7,6 +7,7 @@
  * each to just those values from which the smaller digits can still reach the window. */
 struct walk {
     const struct shape *shape;
+    const int64_t *dims;
     const struct digit *digits[MAX_DIGITS]; /* by the rising size of their strides */
     int64_t reach_el[MAX_DIGITS];           /* how far the digits before each one can move */
     uint64_t positions[ZEFILL_MAX_DIMS];
@@ -25,7 +26,7 @@ static int64_t element_at_positions(const struct walk *walk)
         if (position < shape->padded[d].from || position >= shape->padded[d].to)
             return ZEFILL_GAP;
         is_padding |= position < data.from || position >= data.to;
-        logical = logical * (data.to - data.from) + (position - data.from);
+        logical = logical * walk->dims[d] + (position - data.from);
     }
     return is_padding ? ZEFILL_PADDING : (int64_t)logical;
 }
@@ -62,10 +63,11 @@ ze_result_t zefill_layout_locate(const zefill_layout_t *layout, int64_t offset, 
                        count);
     for (size_t i = 0; i < count; i++)
         out[i] = ZEFILL_GAP;
-    if (!shape.data_count)
+    if (!shape.data_count && !shape.padding_count)
         return ZE_RESULT_SUCCESS;
 
-    struct walk walk = {.shape = &shape, .last_el = (int64_t)count - 1, .out = out};
+    struct walk walk = {
+        .shape = &shape, .dims = layout->dims, .last_el = (int64_t)count - 1, .out = out};
     int64_t lowest_el = shape.offset_el - offset;
     for (int i = 0; i < shape.digit_count; i++) {
         const struct digit *digit = &shape.digits[i];

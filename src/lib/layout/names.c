@@ -17,7 +17,7 @@ static const char *const orders[] = {
     "bfzyx", "bfwzyx", "bfuwzyx", "bfvuwzyx", "oiyx",  "oizyx", "goiyx", "goizyx",
 };
 
-/* In oneDNN these aliases do not mean what they spell, and memory is laid out as oneDNN means. */
+/* Names that do not spell their layouts: six of oneDNN's aliases, then PyTorch's and Keras's. */
 static const char *const misnomers[][2] = {
     {"OhwI24o", "Acdb24a"},
     {"OhwI32o", "Acdb32a"},
@@ -25,6 +25,10 @@ static const char *const misnomers[][2] = {
     {"gOhwI32o", "aBdec32b"},
     {"gIOhw2i8o16i2o", "aBCde2c8b16c2b"},
     {"gIOdhw2i8o16i2o", "aBCdef2c8b16c2b"},
+    {"contiguous_format", "abx"},
+    {"channels_first", "abx"},
+    {"channels_last", "axb"},
+    {"channels_last_3d", "ndhwc"},
 };
 
 /* A name that holds one of these words has no layout. */
@@ -52,7 +56,7 @@ static bool has_letters(const char *tag, int count, const char *order)
 
 static const char *find_order(const char *tag, int count)
 {
-    if (count >= 1 && count <= ZEFILL_MAX_DIMS && has_letters(tag, count, canonical))
+    if ((count || !*tag) && count <= ZEFILL_MAX_DIMS && has_letters(tag, count, canonical))
         return canonical;
     for (size_t i = 0; i < COUNT_OF(orders); i++)
         if (strlen(orders[i]) == (size_t)count && has_letters(tag, count, orders[i]))
@@ -71,18 +75,27 @@ static void append(char *text, const char *more, int length)
 /* OpenVINO lists parts from the outermost in, with _ between them. "yx" is whole dimensions, "fs"
  * is the slices of f, and "fsv16" or "fsa16" is a block of 16 along f. So b_fs_yx_fsv16 is spelt
  * bFyx16f. The spelling is never longer than the name. */
-static ze_result_t spell_openvino(char *text, const char *tag)
+static ze_result_t spell_openvino(char *text, const char *tag, int bits)
 {
     char name[MAX_TAG_LENGTH + 1] = "";
     for (size_t i = 0; tag[i]; i++)
         name[i] = lower(tag[i]);
+    /* Of the names that its reorder of 4-bit weights writes, these lie otherwise than they say. */
+    if (bits == 4 && (!strcmp(name, "os_iyx_osv32") || !strcmp(name, "os_iyx_osv64")))
+        return BAD_TAG(tag, "%s",
+                       "in 4 bits OpenVINO puts the outputs o and o + 16 in one byte, which a "
+                       "layout cannot express");
+    if (bits == 4 && !strcmp(name, "os_iyx_osv16"))
+        return BAD_TAG(tag, "%s",
+                       "in 4 bits OpenVINO puts two inputs in one byte; with an even number of "
+                       "them, write os_is_yx_osv16_isv2");
     bool has_block = false;
     for (const char *part = name;; part++) {
         int length = (int)strcspn(part, "_"), letters = (int)strspn(part, SMALL_LETTERS);
         int digits = (int)strspn(part + letters, DIGITS);
-        const char *s = memchr(part + (letters > 0), 's', letters ? (size_t)letters - 1 : 0);
-        bool is_block = s && s + 2 == part + letters && (s[1] == 'v' || s[1] == 'a');
-        bool is_slices = s && s + 1 == part + letters;
+        const char *s = part + strspn(part, "bfgiouvwxyz");
+        bool has_s = s > part && *s == 's', is_slices = has_s && s + 1 == part + letters;
+        bool is_block = has_s && s + 2 == part + letters && (s[1] == 'v' || s[1] == 'a');
         if ((is_block || is_slices) && s != part + 1)
             return BAD_TAG(tag,
                            "\"%.*s\" takes several dimensions as one and cuts that into blocks, "
@@ -171,7 +184,7 @@ static ze_result_t expand_x(char *text, const char *tag, int ndims)
     return ZE_RESULT_SUCCESS;
 }
 
-ze_result_t zf_spell_tag(struct spelling *out, const char *tag, int ndims)
+ze_result_t zf_spell_tag(struct spelling *out, const char *tag, int ndims, int bits)
 {
     if (strlen(tag) > MAX_TAG_LENGTH)
         return BAD_TAG(tag, "it is longer than %d characters", MAX_TAG_LENGTH);
@@ -184,8 +197,8 @@ ze_result_t zf_spell_tag(struct spelling *out, const char *tag, int ndims)
         if (strcmp(tag, misnomers[i][0]) == 0)
             meant = misnomers[i][1];
     out->text[0] = '\0';
-    if (strchr(tag, '_')) {
-        TRY(spell_openvino(out->text, tag));
+    if (strchr(meant, '_')) {
+        TRY(spell_openvino(out->text, tag, bits));
         TRY(check_slices(out->text, tag));
     } else {
         memcpy(out->text, meant, strlen(meant) + 1);
@@ -200,7 +213,13 @@ ze_result_t zf_spell_tag(struct spelling *out, const char *tag, int ndims)
             tag, "%s",
             "it must start with each dimension once, in letters from a (aBcd16b, abx) or "
             "those of an alias (nChw16c, gOIhw16i16o, b_fs_yx_fsv16)");
-    if (letters != ndims)
+    /* OpenVINO, whose orders have a y, adds dimensions of size 1 to the end of a shorter shape. */
+    for (int d = ndims; d < letters && strchr(out->order, 'y'); d++) {
+        char *unblocked = memchr(out->text, out->order[d], strspn(out->text, LETTERS));
+        if (unblocked)
+            memmove(unblocked, unblocked + 1, strlen(unblocked));
+    }
+    if (strspn(out->text, LETTERS) != (size_t)ndims)
         return BAD_TAG(tag, "it has %d dimensions, but ndims is %d", letters, ndims);
     return ZE_RESULT_SUCCESS;
 }

@@ -16,8 +16,9 @@ struct spelling {
 };
 
 /* Spells `tag`, which may be an alias, hold an x, or be a name of OpenVINO. It checks the letters
- * against `ndims`, and leaves the blocks to the caller. */
-ze_result_t zf_spell_tag(struct spelling *out, const char *tag, int ndims);
+ * against `ndims`, and the name against the `bits` of an element. It leaves the blocks to the
+ * caller. */
+ze_result_t zf_spell_tag(struct spelling *out, const char *tag, int ndims, int bits);
 
 /* Not <ctype.h>, whose answers follow the caller's locale. */
 static inline bool is_capital(char c)

@@ -66,6 +66,8 @@ bool zf_cut_ranges(const struct shape *shape, const struct range *ranges, region
  * lowest digit is outermost go first: they take whole rows, and split no cache line. */
 bool zf_cut_padding(const struct shape *shape, region_fn *take, void *context)
 {
+    if (!shape->data_count)
+        return zf_cut_ranges(shape, shape->padded, take, context);
     struct range ranges[ZEFILL_MAX_DIMS];
     memcpy(ranges, shape->padded, shape->ndims * sizeof *ranges);
     for (int i = shape->digit_count - 1; i >= 0; i--) {

@@ -12,11 +12,12 @@ struct range {
 struct shape {
     int bits; /* in an element */
     int ndims;
-    size_t bytes;           /* as zefill_layout_bytes() */
-    size_t bytes_below;     /* as zefill_layout_bytes_below() */
-    uint64_t data_count;    /* of elements; 0 for an empty layout */
-    uint64_t padding_count; /* likewise */
-    int64_t offset_el;      /* from `ptr` to where every position is 0 */
+    size_t bytes;                       /* as zefill_layout_bytes() */
+    size_t bytes_below;                 /* as zefill_layout_bytes_below() */
+    uint64_t data_count, padding_count; /* of distinct elements */
+    int64_t lowest_el, highest_el;      /* from `ptr`, if there is any element */
+    unsigned broadcasts; /* a bit for each such dimension; its ranges hold one position */
+    int64_t offset_el;   /* from `ptr` to where every position is 0 */
     struct range data[ZEFILL_MAX_DIMS];
     struct range padded[ZEFILL_MAX_DIMS]; /* the data and the padding on both sides of it */
     int digit_count;

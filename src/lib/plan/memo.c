@@ -23,7 +23,7 @@ bool zf_make_key(struct memo_key *out, const void *ptr, const zefill_layout_t *l
     uint64_t reserved = 0;
     for (size_t i = 0; i < COUNT_OF(layout->reserved); i++)
         reserved |= layout->reserved[i];
-    if (!bits || reserved || (unsigned)layout->ndims > ZEFILL_MAX_DIMS ||
+    if (!bits || reserved || layout->ndims < 1 || layout->ndims > ZEFILL_MAX_DIMS ||
         (unsigned)layout->inner_nblks > ZEFILL_MAX_DIMS)
         return false;
 

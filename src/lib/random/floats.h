@@ -16,4 +16,8 @@ ze_result_t zf_make_truncated_normal(struct source *out, const struct dtype *typ
                                      const zefill_random_t *random);
 ze_result_t zf_make_exponential(struct source *out, const struct dtype *type, double mean);
 
+/* Refuses a finished source of any of these if 99% or more of its draws give one value. */
+ze_result_t zf_check_spread(const struct source *source, const struct dtype *type,
+                            const zefill_random_t *random);
+
 #endif

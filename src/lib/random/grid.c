@@ -8,15 +8,14 @@ static int least_exponent(const struct dtype *type)
     return 2 - (1 << (type->exponent_bits - 1)) - !type->mantissa_bits;
 }
 
-/* log2 of the gap between the type's values, from the magnitude of `x` upwards. */
-static int log_gap(const struct dtype *type, struct real x)
+int zf_log_gap(const struct dtype *type, struct real x)
 {
     return max_int(log2_down(x), least_exponent(type)) - type->mantissa_bits;
 }
 
 struct real zf_value_up(const struct dtype *type, struct real x)
 {
-    int gap = log_gap(type, x);
+    int gap = zf_log_gap(type, x);
     return (struct real){steps_up(x, gap), gap};
 }
 
@@ -28,7 +27,7 @@ struct real zf_value_down(const struct dtype *type, struct real x)
 struct real zf_value_after(const struct dtype *type, struct real value)
 {
     /* The gap may halve towards zero, so a quarter of it never passes a value. */
-    int quarter = log_gap(type, value) - 2;
+    int quarter = zf_log_gap(type, value) - 2;
     return zf_value_up(type, (struct real){steps_down(value, quarter) + 1, quarter});
 }
 

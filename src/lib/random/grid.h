@@ -6,6 +6,9 @@
 #include "layout/dtype.h"
 #include "random/real.h"
 
+/* log2 of the gap between the type's values, from the magnitude of `x` upwards. */
+int zf_log_gap(const struct dtype *type, struct real x);
+
 /* The least value of the type that is not below `x`, and the greatest that is not above it. Both
  * take the type to go on for ever. */
 struct real zf_value_up(const struct dtype *type, struct real x);
