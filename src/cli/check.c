@@ -14,7 +14,7 @@ static void random_values(const job_t *job, size_t tensor, uint8_t *out, int64_t
     zefill_random_t random = *job->tensors[tensor].random;
     int64_t row_length = layout->dims[layout->ndims - 1], row = first / row_length;
     if (job->operation->takes & TAKES_BATCH)
-        random.subsequence += tensor;
+        random.subsequence += tensor * ZEFILL_BATCH_STEP;
     if (job->operation->takes & TAKES_SHARD)
         first += (row + 1) * row_length;
     if (job->operation->takes & TAKES_ROWS) {

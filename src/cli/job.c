@@ -51,7 +51,7 @@ static void make_arguments(const device_t *device, job_t *job, size_t count)
         .slices = {.dim = 0, .id_type = ZEFILL_S64, .ids = arrays->ids, .count = job->id_count},
         .tails = {.dim = 1, .length_type = ZEFILL_S64, .lengths = arrays->lengths},
         .seeds = (const uint64_t *)arrays->ids,
-        .positions = (const uint64_t *)arrays->lengths,
+        .offsets = (const uint64_t *)arrays->lengths,
         .amount = JOB_AMOUNT,
         .total = device->counter,
     };

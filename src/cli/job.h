@@ -9,7 +9,7 @@
 enum { JOB_POISON = 0xa5, JOB_GUARD = 4096, JOB_MAX_IDS = 128, JOB_AMOUNT = 1 };
 
 /* What the kernels read beside the tensors. Rows take the ids as seeds and the lengths as
- * positions.
+ * offsets.
  */
 typedef struct {
     int64_t ids[JOB_MAX_IDS], lengths[JOB_MAX_IDS];

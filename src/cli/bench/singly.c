@@ -27,7 +27,7 @@ static ze_result_t append_rows(const job_t *job)
     for (size_t k = 0; k < job->id_count && result == ZE_RESULT_SUCCESS; k++) {
         zefill_random_t random = job->random;
         random.seed += (uint64_t)job->arrays.ids[k];
-        random.counter = &a->positions[k];
+        random.counter = &a->offsets[k];
         result = zefill_fill_random(a->zefill, a->list, (uint8_t *)a->tensors->ptr + k * row_bytes,
                                     job->layout.dtype, length, &random, NO_EVENTS);
     }
@@ -55,7 +55,7 @@ static ze_result_t append_network(const job_t *job)
         const zefill_init_t *entry = &a->tensors[i];
         if (entry->random) {
             zefill_random_t random = *entry->random;
-            random.subsequence += i;
+            random.subsequence += i * ZEFILL_BATCH_STEP;
             result = zefill_fill_random_tensor(a->zefill, a->list, entry->ptr, entry->layout,
                                                &random, NO_EVENTS);
         } else if (entry->value != 0) {
