@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 BUILD = Path(os.environ["BUILD"])
-MINGW_DLL = BUILD / "src/lib/libzefill-1.dll"
-CLANG_CL_DLL = BUILD.parent / "build-clang-cl/src/lib/zefill-1.dll"
+MINGW_DLL = BUILD / "src/lib/libzefill-2.dll"
+CLANG_CL_DLL = BUILD.parent / "build-clang-cl/src/lib/zefill-2.dll"
 COMMAND = BUILD / "src/cli/zefill.exe"
 EMULATOR = BUILD / "src/emulator/libze_emulator.dll"

@@ -29,7 +29,7 @@ static void redirect(char *dll, const IMAGE_IMPORT_DESCRIPTOR *imports)
 __attribute__((constructor)) static void interpose(void)
 {
     /* With a static library, the linker has done it. */
-    char *dll = (char *)GetModuleHandleA("libzefill-1.dll");
+    char *dll = (char *)GetModuleHandleA("libzefill-2.dll");
     if (!dll)
         return;
     const IMAGE_NT_HEADERS *headers = (void *)(dll + ((IMAGE_DOS_HEADER *)dll)->e_lfanew);
