@@ -44,17 +44,62 @@ static inline bool zf_dlpack_scale(int64_t *out, int64_t number, int64_t factor)
     return true;
 }
 
-/* The layout of `tensor`, for use with `tensor->data` as `ptr`: `byte_offset` becomes `offset0`.
+/* Sets the dimensions of `layout`, from the last to the first. Not for callers. */
+static inline ze_result_t zf_dlpack_dims(zefill_layout_t *layout, const DLTensor *tensor, int lanes)
+{
+    const int ndim = tensor->ndim, last = lanes > 1 || ndim == 0 ? ndim : ndim - 1;
+    bool is_empty = false;
+    for (int d = 0; d < ndim; d++) {
+        if (tensor->shape[d] < 0)
+            return zefill_adapter_refuse("DLPack: shape[%d] is negative: %" PRId64, d,
+                                         tensor->shape[d]);
+        is_empty = is_empty || tensor->shape[d] == 0;
+    }
+    int64_t sizes[ZEFILL_MAX_DIMS], strides[ZEFILL_MAX_DIMS], dense = 1, end = 0;
+    int count = 0;
+    for (int d = last; d >= 0; d--) {
+        int64_t size = d < ndim ? tensor->shape[d] : lanes, stride = is_empty ? 0 : dense;
+        /* Producers leave anything in a stride that is never used. */
+        const bool is_given = tensor->strides && d < ndim && size > 1;
+        if (!is_empty && ((is_given && !zf_dlpack_scale(&stride, tensor->strides[d], lanes)) ||
+                          !zf_dlpack_scale(&dense, dense, size)))
+            return zefill_adapter_refuse("DLPack: the size overflows at dimension %d", d);
+
+        const int inner = count - 1;
+        if (last >= ZEFILL_MAX_DIMS && count > 0 &&
+            (is_empty || size == 1 || sizes[inner] == 1 ||
+             (zf_dlpack_scale(&end, strides[inner], sizes[inner]) && end == stride))) {
+            strides[inner] = sizes[inner] == 1 ? stride : strides[inner];
+            sizes[inner] = is_empty ? 0 : sizes[inner] * size;
+        } else if (count < ZEFILL_MAX_DIMS) {
+            sizes[count] = size;
+            strides[count++] = stride;
+        } else {
+            return zefill_adapter_refuse("DLPack: ndim is %d, and more than %d dimensions remain "
+                                         "when contiguous ones are merged",
+                                         ndim, ZEFILL_MAX_DIMS);
+        }
+    }
+    layout->ndims = count;
+    for (int d = 0; d < count; d++) {
+        layout->dims[d] = layout->padded_dims[d] = sizes[count - 1 - d];
+        layout->strides[d] = strides[count - 1 - d];
+    }
+    return ZE_RESULT_SUCCESS;
+}
+
+/* The layout of `tensor`, for use with `tensor->data` as `ptr`: `byte_offset` becomes `offset0`. It
+ * reads neither the device nor any flags, and takes 4-bit types as packed. So where you have a
+ * DLManagedTensorVersioned, use the function below.
  *
- * NULL strides mean row-major. Strides may be negative or interleaved. A scalar is one element.
- * Several lanes become one more dimension, the last. So does a complex type, as pairs of floats
- * with the real part first; a constant fill sets both parts, and a view can pick one. 4-bit types
- * are taken as packed, so do not pass one whose producer set
- * DLPACK_FLAG_BITMASK_IS_SUBBYTE_TYPE_PADDED. `device` is not read: an operation checks `ptr`.
+ * NULL strides mean row-major. Strides may be negative, interleaved, or 0 for a broadcast. A scalar
+ * is one element. Several lanes become one more dimension, the last. So does a complex type, as
+ * pairs of floats with the real part first; a constant fill sets both parts, and a view can pick
+ * one. If that makes more than ZEFILL_MAX_DIMS, contiguous neighbours are merged, which keeps each
+ * element's row-major index.
  *
  * Refused, with the cause in zefill_last_error() and `*out` unchanged: a type that zefill lacks, a
- * `byte_offset` inside an element, and elements that overlap, as those of a broadcast do.
- * Thread-safe. */
+ * `byte_offset` inside an element, and elements that overlap in any other way. Thread-safe. */
 static inline ze_result_t zefill_layout_from_dlpack(zefill_layout_t *out, const DLTensor *tensor)
 {
     if (!out || !tensor)
@@ -75,9 +120,8 @@ static inline ze_result_t zefill_layout_from_dlpack(zefill_layout_t *out, const 
     if (lanes == 0 || (lanes > 1 && lanes * bits % 8))
         return zefill_adapter_refuse("DLPack: %d lanes of %d bits do not fill one or more bytes",
                                      lanes, bits);
-    const int max_ndim = ZEFILL_MAX_DIMS - (lanes > 1);
-    if (ndim < 0 || ndim > max_ndim)
-        return zefill_adapter_refuse("DLPack: ndim is %d, not 0 to %d", ndim, max_ndim);
+    if (ndim < 0)
+        return zefill_adapter_refuse("DLPack: ndim is %d", ndim);
     if (ndim > 0 && !tensor->shape)
         return zefill_adapter_refuse("DLPack: shape is NULL");
     /* A producer may store a negative offset in this unsigned field, and the address wraps. */
@@ -87,23 +131,41 @@ static inline ze_result_t zefill_layout_from_dlpack(zefill_layout_t *out, const 
                                      " is not where an element of %d bits can start",
                                      tensor->byte_offset, bits);
     layout.offset0 = offset_bits / bits;
-
-    layout.ndims = ndim + (lanes > 1 || ndim == 0);
-    bool empty = false;
-    for (int d = 0; d < layout.ndims; d++) {
-        layout.dims[d] = layout.padded_dims[d] = d < ndim ? tensor->shape[d] : lanes;
-        empty = empty || layout.dims[d] < 1;
-    }
-    /* Producers leave anything in a stride that is never used. */
-    int64_t dense = 1;
-    for (int d = layout.ndims - 1; d >= 0 && !empty; d--) {
-        layout.strides[d] = dense;
-        bool given = tensor->strides && d < ndim && layout.dims[d] > 1;
-        if ((given && !zf_dlpack_scale(&layout.strides[d], tensor->strides[d], lanes)) ||
-            !zf_dlpack_scale(&dense, dense, layout.dims[d]))
-            return zefill_adapter_refuse("DLPack: the size overflows at dimension %d", d);
-    }
-    return zefill_adapter_accept(out, &layout);
+    const ze_result_t result = zf_dlpack_dims(&layout, tensor, lanes);
+    return result == ZE_RESULT_SUCCESS ? zefill_adapter_accept(out, &layout) : result;
 }
+
+#ifdef DLPACK_MAJOR_VERSION /* from DLPack 1.0 on */
+
+/* As zefill_layout_from_dlpack() of `managed->dl_tensor`. It also refuses what a fill would get
+ * wrong: another major version, a tensor that is read-only or a copy, 4-bit elements that each
+ * take a byte, and memory that is neither oneAPI's nor the host's. The tensor stays the caller's.
+ */
+static inline ze_result_t
+zefill_layout_from_dlpack_versioned(zefill_layout_t *out, const DLManagedTensorVersioned *managed)
+{
+    /* By number where DLPack 1.0 has no name. */
+    const uint64_t subbyte_type_is_padded = 4;
+    if (!managed)
+        return zefill_adapter_refuse("managed is NULL");
+    if (managed->version.major != DLPACK_MAJOR_VERSION)
+        return zefill_adapter_refuse("DLPack: the major version is %" PRIu32 ", not %d",
+                                     managed->version.major, DLPACK_MAJOR_VERSION);
+    const DLTensor *tensor = &managed->dl_tensor;
+    if (managed->flags & DLPACK_FLAG_BITMASK_READ_ONLY)
+        return zefill_adapter_refuse("DLPack: the tensor is read-only");
+    if (managed->flags & DLPACK_FLAG_BITMASK_IS_COPIED)
+        return zefill_adapter_refuse("DLPack: the tensor is a copy, so a fill would not reach the "
+                                     "original");
+    if (managed->flags & subbyte_type_is_padded && tensor->dtype.bits < 8)
+        return zefill_adapter_refuse("DLPack: elements of %d bits are padded, not packed",
+                                     tensor->dtype.bits);
+    if (tensor->device.device_type != kDLOneAPI && tensor->device.device_type != kDLCPU)
+        return zefill_adapter_refuse("DLPack: the device type is %d, not kDLOneAPI or kDLCPU",
+                                     (int)tensor->device.device_type);
+    return zefill_layout_from_dlpack(out, tensor);
+}
+
+#endif
 
 #endif

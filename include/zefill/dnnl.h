@@ -58,12 +58,6 @@ static inline bool zf_dnnl_read(struct zf_dnnl_fields *out, zefill_dnnl_desc_t d
     return desc->format_kind == dnnl_blocked;
 }
 
-static inline bool zf_dnnl_has_extra(zefill_dnnl_desc_t desc, const zefill_layout_t *layout)
-{
-    (void)layout;
-    return (desc->extra.flags & ~(uint64_t)dnnl_memory_extra_flag_scale_adjust) != 0;
-}
-
 #else
 
 typedef const_dnnl_memory_desc_t zefill_dnnl_desc_t;
@@ -84,31 +78,15 @@ static inline bool zf_dnnl_read(struct zf_dnnl_fields *out, zefill_dnnl_desc_t d
            !dnnl_memory_desc_query(desc, dnnl_query_inner_idxs, &out->inner_idxs);
 }
 
-/* No query tells of an extra buffer. It shows as a size that the strides do not explain:
- * without one, oneDNN's size is that of the inner block, or of the widest dimension's strides. */
-static inline bool zf_dnnl_has_extra(zefill_dnnl_desc_t desc, const zefill_layout_t *layout)
-{
-    uint64_t span = 1;
-    for (int d = 0; d < layout->ndims; d++)
-        span *= (uint64_t)zefill_layout_block(layout, d);
-    for (int d = 0; d < layout->ndims; d++) {
-        const int64_t blocks = (layout->padded_dims[d] - 1) / zefill_layout_block(layout, d) + 1;
-        const uint64_t reach = (uint64_t)blocks * (uint64_t)layout->strides[d];
-        span = reach > span ? reach : span;
-    }
-    const uint64_t nibbles = (uint64_t)zefill_dtype_bits(layout->dtype) / 4;
-    return dnnl_memory_desc_get_size(desc) > ((span + (uint64_t)layout->offset0) * nibbles + 1) / 2;
-}
-
 #endif
 
 /* The layout of `desc`, for use with the memory's data handle as `ptr`. In C++, pass `&md.data`
  * with oneDNN 2 and `md.get()` with oneDNN 3. A sub-memory view gives a view, and
- * `padded_offsets` give padding before the data.
+ * `padded_offsets` give padding before the data. The compensation buffer that may follow int8
+ * weights is a gap: a fill of the weights does not bring it up to date.
  *
  * Refused, with the cause in zefill_last_error() and `*out` unchanged: a format that is not blocked
- * (any, opaque, sparse), a type that zefill lacks, values left for run time, and int8 weights
- * followed by a compensation buffer, which a fill would leave stale. Thread-safe. */
+ * (any, opaque, sparse), a type that zefill lacks, and values left for run time. Thread-safe. */
 static inline ze_result_t zefill_layout_from_dnnl(zefill_layout_t *out, zefill_dnnl_desc_t desc)
 {
     if (!out || !desc)
@@ -129,17 +107,16 @@ static inline ze_result_t zefill_layout_from_dnnl(zefill_layout_t *out, zefill_d
         if (md.dims[d] == DNNL_RUNTIME_DIM_VAL || md.strides[d] == DNNL_RUNTIME_DIM_VAL)
             return zefill_adapter_refuse(
                 "oneDNN: the size or stride of dimension %d is left for run time", d);
+        /* oneDNN gives an empty tensor no memory, so it has no padding either. */
         layout.dims[d] = md.dims[d];
-        layout.padded_dims[d] = md.padded_dims[d];
-        layout.padded_offsets[d] = md.padded_offsets[d];
+        layout.padded_dims[d] = md.dims[d] ? md.padded_dims[d] : 0;
+        layout.padded_offsets[d] = md.dims[d] ? md.padded_offsets[d] : 0;
         layout.strides[d] = md.strides[d];
     }
     for (int i = 0; i < md.inner_nblks && i < ZEFILL_MAX_DIMS; i++) {
         layout.inner_blks[i] = md.inner_blks[i];
         layout.inner_idxs[i] = (int)md.inner_idxs[i];
     }
-    if (zefill_layout_bytes(&layout) && zf_dnnl_has_extra(desc, &layout))
-        return zefill_adapter_refuse("oneDNN: a compensation buffer follows the tensor");
     return zefill_adapter_accept(out, &layout);
 }
 

@@ -1,3 +1,20 @@
+#include <dlpack/dlpack.h>
+
+/* Debian 12 has DLPack 0.6. This is what the adapter needs of 1.0. */
+#ifndef DLPACK_MAJOR_VERSION
+#define DLPACK_MAJOR_VERSION 1
+#define DLPACK_FLAG_BITMASK_READ_ONLY 1U
+#define DLPACK_FLAG_BITMASK_IS_COPIED 2U
+#define kDLOneAPI ((DLDeviceType)14)
+typedef struct {
+    struct {
+        uint32_t major;
+    } version;
+    uint64_t flags;
+    DLTensor dl_tensor;
+} DLManagedTensorVersioned;
+#endif
+
 #include <zefill/dlpack.h>
 
 #include "adapter.h"
@@ -140,16 +157,66 @@ static void what_a_layout_cannot_express(void **state)
 {
     refused(f32_tensor(2, DIMS(2, 3), DIMS(-2, 1)), "overlap");
     refused(f32_tensor(2, DIMS(4, 3), DIMS(2, 3)), "overlap");
-    refused(f32_tensor(2, DIMS(2, 3), DIMS(0, 1)), "overlap");
     refused(f32_tensor(2, DIMS(4, 3), DIMS(2, 1)), "overlap");
 
     DLTensor tensor = f32_tensor(12, DIMS(2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2), NULL);
     assert_int_equal(adapted(tensor).ndims, 12);
     tensor.byte_offset = 6;
     refused(tensor, "byte_offset 6");
-    tensor.dtype.lanes = 2;
-    refused(tensor, "ndim is 12, not 0 to 11");
-    refused(f32_tensor(13, tensor.shape, NULL), "ndim is 13");
+}
+
+static void a_broadcast_has_its_distinct_elements(void **state)
+{
+    zefill_layout_t layout = adapted(f32_tensor(2, DIMS(4, 3), DIMS(1, 0)));
+    assert_int_equal(zefill_layout_bytes(&layout), 4 * sizeof(float));
+}
+
+/* Each element keeps its row-major index and its place. */
+static void too_many_dimensions_are_merged(void **state)
+{
+    enum { NDIM = 15 };
+    int64_t shape[NDIM] = {2, 3, 1, 2, 2, 2, 1, 2, 2, 2, 2, 2, 2, 3, 1}, strides[NDIM], span = 2;
+    for (int d = NDIM - 1; d >= 0; span *= shape[d--]) {
+        span += d == 4;
+        strides[d] = shape[d] > 1 ? span : 99;
+    }
+    zefill_layout_t layout = adapted(f32_tensor(NDIM, shape, strides));
+    assert_int_equal(layout.ndims, 2);
+    assert_memory_equal(layout.dims, DIMS(24, 384), sizeof layout.dims);
+    assert_memory_equal(layout.strides, DIMS(769, 2), sizeof layout.strides);
+
+    DLTensor pairs = {.ndim = 12, .dtype = {kDLComplex, 64, 1}, .shape = shape};
+    assert_int_equal(adapted(pairs).dims[0], 2 * 1536);
+    for (int d = 0; d < NDIM; d++) {
+        shape[d] = 2;
+        strides[d] = 1 << d;
+    }
+    refused(f32_tensor(NDIM, shape, strides), "more than 12 dimensions remain");
+    shape[3] = 0;
+    layout = adapted(f32_tensor(NDIM, shape, strides));
+    assert_int_equal(zefill_layout_bytes(&layout), 0);
+}
+
+static void a_versioned_tensor_must_be_ours_to_write(void **state)
+{
+    DLManagedTensorVersioned good = {.version.major = 1, .dl_tensor = f32_tensor(1, DIMS(6), NULL)},
+                             bad;
+    zefill_layout_t layout = {0};
+    good.dl_tensor.device.device_type = kDLCPU;
+    ADAPT(layout, zefill_layout_from_dlpack_versioned, &good);
+    good.dl_tensor.device.device_type = kDLOneAPI;
+    good.dl_tensor.dtype = (DLDataType){kDLInt, 4, 1};
+    ADAPT(layout, zefill_layout_from_dlpack_versioned, &good);
+    assert_int_equal(zefill_layout_bytes(&layout), 3);
+#define REFUSE(field, value, cause)                                                                \
+    bad = good, bad.field = value;                                                                 \
+    ASSERT_REFUSED(zefill_layout_from_dlpack_versioned, &bad, cause)
+    REFUSE(version.major, 2, "major version is 2");
+    REFUSE(flags, 1, "read-only");
+    REFUSE(flags, 2, "is a copy");
+    REFUSE(flags, 4, "padded, not packed");
+    REFUSE(dl_tensor.device.device_type, kDLCUDA, "device type is 2");
+    ASSERT_REFUSED(zefill_layout_from_dlpack_versioned, NULL, "managed is NULL");
 }
 
 static void damaged_tensors(void **state)
@@ -157,7 +224,7 @@ static void damaged_tensors(void **state)
     ASSERT_REFUSED(zefill_layout_from_dlpack, NULL, "tensor is NULL");
     refused(f32_tensor(-1, NULL, NULL), "ndim is -1");
     refused(f32_tensor(1, NULL, NULL), "shape is NULL");
-    refused(f32_tensor(2, DIMS(2, -3), NULL), "dims[1] is negative");
+    refused(f32_tensor(2, DIMS(2, -3), NULL), "shape[1] is negative");
     refused(f32_tensor(2, DIMS(INT64_MAX, 2), NULL), "overflows");
 
     DLTensor tensor = f32_tensor(1, DIMS(2), DIMS(INT64_MAX / 2 + 2));
@@ -181,6 +248,9 @@ int main(void)
         cmocka_unit_test(every_code_and_width),
         cmocka_unit_test(what_a_layout_cannot_express),
         cmocka_unit_test(damaged_tensors),
+        cmocka_unit_test(a_broadcast_has_its_distinct_elements),
+        cmocka_unit_test(too_many_dimensions_are_merged),
+        cmocka_unit_test(a_versioned_tensor_must_be_ours_to_write),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -121,10 +121,13 @@ static void padding_before_the_data(void **state)
     assert_memory_equal(layout.padded_offsets, desc.padded_offsets, sizeof desc.padded_offsets);
     assert_int_equal(zefill_layout_padding_bytes(&layout), (32 * 5 * 4 - 19 * 2 * 3) * 4);
     assert_finds_elements(desc, dims);
+    desc.dims[1] = 0;
+    layout = adapted(desc);
+    assert_int_equal(zefill_layout_bytes(&layout), dnnl_memory_desc_get_size(&desc));
 }
 #endif
 
-/* No format is taken for one with a compensation buffer, and each has oneDNN's size. */
+/* Each has oneDNN's size, which for an empty tensor is 0. */
 static void every_tag(void **state)
 {
     const int64_t *sizes[] = {DIMS(3, 17, 5, 2, 3, 1, 2, 1, 2, 1, 2, 3),
@@ -176,7 +179,8 @@ static void what_a_layout_cannot_express(void **state)
     OK(MAKE_BY(strides)(&desc, 2, DIMS(3, 5), dnnl_f32, DIMS(DNNL_RUNTIME_DIM_VAL, 1)));
     refused(desc, "0 is left for run time");
     OK(MAKE_BY(strides)(&desc, 2, DIMS(3, 5), dnnl_f32, DIMS(0, 1)));
-    refused(desc, "overlap");
+    zefill_layout_t broadcast = adapted(desc);
+    assert_int_equal(zefill_layout_bytes(&broadcast), 5 * sizeof(float));
 #if DNNL_VERSION_MAJOR >= 3
     OK(dnnl_memory_desc_create_with_csr_encoding(&desc, 2, DIMS(3, 5), dnnl_f32, 4, dnnl_s32,
                                                  dnnl_s32));
@@ -206,10 +210,10 @@ static void weights_with_compensation(void **state)
 #endif
         zefill_dnnl_desc_t weights = dnnl_primitive_desc_query_md(plan, dnnl_query_weights_md, 0);
         zefill_layout_t layout;
-        if (type == dnnl_s8)
-            ASSERT_REFUSED(zefill_layout_from_dnnl, weights, "compensation buffer");
-        else
-            ADAPT(layout, zefill_layout_from_dnnl, weights);
+        ADAPT(layout, zefill_layout_from_dnnl, weights);
+        assert_int_equal(zefill_layout_bytes(&layout), 32 * 32 * 3 * 3);
+        assert_int_equal(dnnl_memory_desc_get_size(weights) > zefill_layout_bytes(&layout),
+                         type == dnnl_s8);
         dnnl_primitive_desc_destroy(plan);
         FREE(input);
         FREE(any);
