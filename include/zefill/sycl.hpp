@@ -56,13 +56,14 @@ class queue
 {
   public:
     // Throws errc::backend_mismatch for a queue of another back end. It sets `options.driver` and
-    // `options.launcher` itself.
+    // the launcher's options itself.
     explicit queue(const sycl::queue &target, const zefill_options_t &options = {})
         : launcher_(std::make_shared<detail::launcher>(target, options))
     {
     }
 
-    // For the calls that take no list, such as zefill_get_device_info(). Do not close it.
+    // For the calls that take no list, such as zefill_get_device_info(). It refuses the others.
+    // Do not close it.
     zefill_handle_t handle() const
     {
         return launcher_->handle();

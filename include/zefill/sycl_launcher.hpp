@@ -120,6 +120,7 @@ class launcher
             throw sycl::exception(sycl::errc::backend_mismatch,
                                   "zefill needs a queue of the Level Zero back end");
         options.launcher = take_launch;
+        options.launcher_state = this;
         options.driver = sycl::get_native<level_zero>(target.get_device().get_platform());
         kernels_ = std::make_shared<kernel_set>(target, options);
     }
@@ -150,47 +151,49 @@ class launcher
     template <typename Operation, typename... Arguments>
     sycl::event run(Operation operation, std::vector<sycl::event> &after, Arguments... arguments)
     {
-        call state{*this, std::move(after)};
-        ze_result_t result = operation(handle(), reinterpret_cast<ze_command_list_handle_t>(&state),
+        const std::lock_guard<std::mutex> guard(mutex_);
+        call_ = {std::move(after), {}, nullptr};
+        ze_result_t result = operation(handle(), reinterpret_cast<ze_command_list_handle_t>(this),
                                        arguments..., nullptr, 0, nullptr);
-        if (state.failure)
-            std::rethrow_exception(state.failure);
+        const call ended = std::move(call_);
+        if (ended.failure)
+            std::rethrow_exception(ended.failure);
         check(result);
-        if (state.has_launched)
-            return state.after[0];
-        // With nothing to do, the event must still follow the dependencies.
-        return queue_.submit([&](sycl::handler &group) { group.depends_on(state.after); });
+        if (ended.launched.size() == 1)
+            return ended.launched[0];
+        // One event for several launches. With none, it must still follow the dependencies.
+        return queue_.submit([&](sycl::handler &group) {
+            group.depends_on(ended.launched.empty() ? ended.after : ended.launched);
+        });
     }
 
   private:
-    // One call of an operation. zefill hands it back in place of a command list.
     struct call {
-        launcher &owner;
-        std::vector<sycl::event> after; // what its next launch waits for
-        bool has_launched = false;
-        std::exception_ptr failure = nullptr; // an exception must not pass through C
+        std::vector<sycl::event> after;    // what its next launch waits for
+        std::vector<sycl::event> launched; // once these are complete, so is its work so far
+        std::exception_ptr failure;        // an exception must not pass through C
     };
 
-    static ze_result_t take_launch(void *list, const zefill_launch_t *launch) noexcept
+    static ze_result_t take_launch(void *state, const zefill_launch_t *launch) noexcept
     {
-        call &state = *static_cast<call *>(list);
+        launcher &self = *static_cast<launcher *>(state);
         try {
-            state.after = {state.owner.submit(*launch, state.after)};
-            state.has_launched = true;
+            self.submit(*launch);
             return ZE_RESULT_SUCCESS;
         } catch (...) {
-            state.failure = std::current_exception();
+            self.call_.failure = std::current_exception();
             return ZE_RESULT_ERROR_UNKNOWN;
         }
     }
 
-    sycl::event submit(const zefill_launch_t &launch, const std::vector<sycl::event> &after)
+    void submit(const zefill_launch_t &launch)
     {
         namespace experimental = sycl::ext::oneapi::experimental;
-        const std::lock_guard<std::mutex> guard(mutex_);
+        if (!call_.launched.empty() && (launch.follows_earlier || is_in_order_))
+            call_.after = std::exchange(call_.launched, {});
         const sycl::kernel &kernel = kernels_->find(launch);
         sycl::event done = queue_.submit([&](sycl::handler &group) {
-            group.depends_on(after);
+            group.depends_on(call_.after);
             int index = 0;
             for (; index < static_cast<int>(launch.pointer_count); index++)
                 group.set_arg(index, const_cast<void *>(launch.pointers[index]));
@@ -205,7 +208,7 @@ class launcher
             pending_.push_back(done);
             forget_finished(events_kept);
         }
-        return done;
+        call_.launched.push_back(std::move(done));
     }
 
     void forget_finished(size_t keep)
@@ -222,7 +225,8 @@ class launcher
     sycl::queue queue_;
     bool is_in_order_;
     std::shared_ptr<kernel_set> kernels_;
-    std::mutex mutex_;
+    std::mutex mutex_; // one call at a time
+    call call_;
     std::deque<sycl::event> pending_; // once these are complete, so is every launch
 };
 

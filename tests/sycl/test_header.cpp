@@ -285,8 +285,32 @@ void bad_input_throws_at_the_call_and_writes_nothing()
     expect_refusal(sycl::errc::feature_not_supported, "dpas",
                    [&] { fills.zero_out_mode(ptr, 8, zefill_mode_t{.dpas = 1}); });
     expect_refusal(invalid, "preload", [&] { zefill_sycl::queue(queue, {.preload = 1u << 30}); });
+    const native c(queue);
+    EXPECT(zefill_zero_out(fills.handle(), c.list, ptr, bytes, nullptr, 0, nullptr) ==
+           ZE_RESULT_ERROR_INVALID_ARGUMENT);
     held.open();
     EXPECT(all_are(data.read(), poison));
+}
+
+// The halves of a byte are stored by different launches, which must not run side by side.
+void a_launch_that_must_follow_does()
+{
+    constexpr size_t count = 200;
+    sycl::queue queue = new_queue({sycl::property::queue::enable_profiling()});
+    const zefill_sycl::queue fills(queue);
+    memory<uint8_t> data(queue, count / 2);
+    std::vector<zefill_layout_t> nibbles(count);
+    std::vector<zefill_init_t> entries(count);
+    for (size_t i = 0; i < count; i++) {
+        nibbles[i] = {.dtype = ZEFILL_U4, .offset0 = static_cast<int64_t>(i)};
+        entries[i] = {.ptr = data.get(), .layout = &nibbles[i], .value = i % 2 ? 5.0 : 3.0};
+    }
+    for (int round = 0; round < rounds; round++) {
+        sycl::event done =
+            fills.init_batch(entries.data(), count, queue.memset(data.get(), poison, count / 2));
+        EXPECT(all_are(data.read(done), uint8_t{0x53}));
+        EXPECT(done.get_profiling_info<sycl::info::event_profiling::command_end>() > 0);
+    }
 }
 
 void a_queue_of_another_back_end_is_refused()
@@ -335,6 +359,24 @@ void a_graph_records_the_calls()
     EXPECT(counter.read()[0] == 15);
 }
 
+// A graph shows what each launch waits for.
+void the_launches_of_a_batch_run_side_by_side()
+{
+    sycl::queue queue = new_queue();
+    const zefill_sycl::queue fills(queue);
+    memory<uint8_t> data(queue, bytes);
+    std::array<zefill_buffer_t, 3 * 64> buffers;
+    for (size_t i = 0; i < buffers.size(); i++)
+        buffers[i] = {data.get() + 20 * i, 7};
+    sycl::ext::oneapi::experimental::command_graph graph(queue);
+    graph.begin_recording(queue);
+    fills.zero_out(data.get(), bytes, fills.zero_out_batch(buffers.data(), buffers.size()));
+    graph.end_recording();
+    EXPECT(graph.get_root_nodes().size() == 3);
+    for (const auto &launch : graph.get_root_nodes())
+        EXPECT(launch.get_successors().size() == 1);
+}
+
 } // namespace
 
 int main(int argc, char **argv)
@@ -348,9 +390,11 @@ int main(int argc, char **argv)
             TEST(a_call_waits_for_events_of_other_queues),
             TEST(descriptors_are_captured_and_the_object_may_go_first),
             TEST(bad_input_throws_at_the_call_and_writes_nothing),
+            TEST(a_launch_that_must_follow_does),
             TEST(a_queue_of_another_back_end_is_refused),
             TEST(threads_share_an_object_on_the_last_device_of_a_context),
             TEST(a_graph_records_the_calls),
+            TEST(the_launches_of_a_batch_run_side_by_side),
         },
         argc, argv);
 }

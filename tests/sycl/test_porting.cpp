@@ -50,11 +50,8 @@ void pitched_rows_equal_memset2d()
     const int64_t pitch = 128, width = 101, height = 9;
     const uint8_t byte = 7;
     auto ours = [&](void *ptr) {
-        zefill_layout_t pitched = {.dtype = ZEFILL_U8,
-                                   .ndims = 2,
-                                   .dims = {height, width},
-                                   .padded_dims = {height, width},
-                                   .strides = {pitch, 1}};
+        zefill_layout_t pitched = {
+            .dtype = ZEFILL_U8, .ndims = 2, .dims = {height, width}, .strides = {pitch, 1}};
         fills.fill_tensor(ptr, pitched, &byte);
     };
     expect_same_bytes(ours,
@@ -80,12 +77,8 @@ void constants_are_those_of_torch()
 
     auto set_ones = [&](float *w, int64_t n, int64_t step, int64_t first) {
         const float one = 1;
-        zefill_layout_t ones = {.dtype = ZEFILL_F32,
-                                .ndims = 1,
-                                .dims = {n},
-                                .padded_dims = {n},
-                                .strides = {step},
-                                .offset0 = first};
+        zefill_layout_t ones = {
+            .dtype = ZEFILL_F32, .ndims = 1, .dims = {n}, .strides = {step}, .offset0 = first};
         fills.zero_out(w, count * sizeof *w);
         fills.fill_tensor(w, ones, &one);
     };
