@@ -1,6 +1,6 @@
 /* zefill layout */
+#include "descriptor.h"
 #include "picture.h"
-#include "problem.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -10,28 +10,43 @@
 static const char help[] =
     "Usage: zefill layout TAG DIMS [--type TYPE] [--border SIZES] [--json]\n\n"
     "Shows the strides, size and padding of a layout, and draws its last block and its border.\n"
-    "It needs no device. TAG is a tag of oneDNN, a format name of OpenVINO, or a descriptor from\n"
+    "It needs no device. TAG is a tag of oneDNN, or a format name of OpenVINO or PyTorch. It may\n"
+    "also be descriptors as oneDNN or OpenVINO prints them, or a reorder's whole line from\n"
     "oneDNN's verbose output. DIMS are in logical order whatever the tag, so nhwc too takes\n"
-    "N, C, H, W.\n\n"
+    "N, C, H, W. Leave them out where TAG holds them.\n\n"
     "  --type TYPE     f32 unless this or a descriptor says otherwise\n"
     "  --border SIZES  padding on both sides of the data: one size for each of the DIMS\n"
     "  --before SIZES  padding before the data only\n"
     "  --after SIZES   padding after the data only\n"
-    "  --json          the figures as one JSON object, with no drawing\n\n"
+    "  --json          the figures as a JSON object, or an array of several; no drawing\n\n"
     "Examples:\n"
     "  zefill layout nChw16c 1x3x224x224\n"
     "  zefill layout OIhw16i16o 60,3,7,7 --type half\n"
     "  zefill layout s8 ABcd4a8b8a4b 1000x1000x7x7\n"
     "  zefill layout f16 b_fs_yx_fsv16 1x19x5x5 --border 0,0,1,1\n"
-    "  zefill layout src:f16:p:blocked:aBcd16b::f0 1x3x224x224\n";
+    "  zefill layout src:f16:p:blocked:aBcd16b::f0 1x3x224x224\n"
+    "  zefill layout f16:b_fs_yx_fsv16:32x19x4098:nopad\n";
 
 typedef struct {
     zefill_dtype_t dtype;       /* 0 unless given */
-    const char *word;           /* the tag or descriptor */
+    char *words;                /* the tag, or the descriptors; for free() */
     const char *before, *after; /* NULL unless given */
     text_t dims;
     bool json;
+    struct tensor {
+        text_t tag;
+        zefill_layout_t layout;
+        unsigned bordered; /* the dimensions that have a border, as bits */
+    } * tensors;
+    size_t count;
 } request_t;
+
+static void add_word(request_t *request, const char *word)
+{
+    size_t used = request->words ? strlen(request->words) : 0, bytes = used + strlen(word) + 2;
+    request->words = resize(request->words, bytes, 1);
+    snprintf(request->words + used, bytes - used, "%s%s", used ? " " : "", word);
+}
 
 /* The type may stand among the operands, as in a problem file, and dims may be split. */
 static void read_operands(request_t *request, int count, char **operands)
@@ -41,18 +56,17 @@ static void read_operands(request_t *request, int count, char **operands)
         bool has_dims = *request->dims.text;
         if (!request->dtype && find_dtype(operand))
             request->dtype = find_dtype(operand);
-        else if (!request->word && isdigit((unsigned char)*operand))
+        else if (!request->words && isdigit((unsigned char)*operand))
             break;
-        else if (!request->word)
-            request->word = operand;
-        else if (strchr(operand, ':') && parse_layout_word(request->word, "").dtype)
-            die(EXIT_USAGE, "layout takes one descriptor and its dims, but '%s' follows", operand);
+        else if (!request->words ||
+                 (!has_dims && is_descriptor(request->words) && strchr(operand, ':')))
+            add_word(request, operand);
         else if (!has_dims && isalpha((unsigned char)*operand) && i + 1 < count && !request->dtype)
-            parse_dtype(request->word, ""); /* two words before the dims, and neither is a type */
+            parse_dtype(request->words, ""); /* two words before the dims, and neither is a type */
         else
             text_append(&request->dims, "%s%s", has_dims ? " " : "", operand);
     }
-    if (!request->word || !*request->dims.text)
+    if (!request->words || (!*request->dims.text && !is_descriptor(request->words)))
         die(EXIT_USAGE, "layout needs a tag, then dims, as in 'zefill layout nChw16c 1x3x224x224'");
 }
 
@@ -88,24 +102,34 @@ static void parse_side(int64_t sizes[ZEFILL_MAX_DIMS], const char *text, int ndi
 }
 
 /* Adds the border of the request, and returns the dimensions that have one, as bits. */
-static unsigned add_border(zefill_layout_t *layout, const request_t *request,
-                           const layout_word_t *format)
+static unsigned add_border(zefill_layout_t *layout, const request_t *request, const char *tag)
 {
     if (!request->before && !request->after)
         return 0;
-    if (*format->strides.text)
+    zefill_layout_t dense;
+    if (zefill_layout_from_tag(&dense, layout->dtype, layout->ndims, layout->dims, tag) !=
+            ZE_RESULT_SUCCESS ||
+        memcmp(dense.strides, layout->strides, sizeof dense.strides) != 0)
         die(EXIT_USAGE, "a descriptor with its own strides has no room for a border");
     int64_t before[ZEFILL_MAX_DIMS] = {0}, after[ZEFILL_MAX_DIMS] = {0};
     parse_side(before, request->before, layout->ndims);
     parse_side(after, request->after, layout->ndims);
-    zefill_layout_t inner = *layout;
-    if (zefill_layout_with_border(layout, inner.dtype, inner.ndims, inner.dims, format->tag.text,
-                                  before, after) != ZE_RESULT_SUCCESS)
+    if (zefill_layout_with_border(layout, dense.dtype, dense.ndims, dense.dims, tag, before,
+                                  after) != ZE_RESULT_SUCCESS)
         die(EXIT_USAGE, "%s", zefill_last_error());
     unsigned bordered = 0;
     for (int d = 0; d < layout->ndims; d++)
         bordered |= (unsigned)(before[d] || after[d]) << d;
     return bordered;
+}
+
+static void add_tensor(void *context, const char *tag, const zefill_layout_t *layout)
+{
+    request_t *request = context;
+    struct tensor tensor = {.tag = text_of("%s", tag), .layout = *layout};
+    tensor.bordered = add_border(&tensor.layout, request, tag);
+    request->tensors = resize(request->tensors, request->count + 1, sizeof tensor);
+    request->tensors[request->count++] = tensor;
 }
 
 /* The product of `sizes`, which are the layout's dims or its padded dims. */
@@ -145,7 +169,7 @@ static void print_json(const zefill_layout_t *layout, const char *tag)
     int64_t data = count_elements(layout, layout->dims);
     printf("  \"data_elements\": %lld,\n  \"padding_elements\": %lld,\n", (long long)data,
            (long long)(count_elements(layout, layout->padded_dims) - data));
-    printf("  \"bytes\": %zu,\n  \"padding_bytes\": %zu\n}\n", zefill_layout_bytes(layout),
+    printf("  \"bytes\": %zu,\n  \"padding_bytes\": %zu\n}", zefill_layout_bytes(layout),
            zefill_layout_padding_bytes(layout));
 }
 
@@ -197,25 +221,36 @@ static void print_borders(const zefill_layout_t *layout, unsigned bordered)
         print_plane(layout, -1, across);
 }
 
+static void print_tensor(const struct tensor *tensor)
+{
+    const zefill_layout_t *layout = &tensor->layout;
+    printf("%s %s %s\n", zefill_dtype_name(layout->dtype), tensor->tag.text,
+           list_text(layout->dims, layout->ndims, "x").text);
+    print_dimensions(layout, tensor->bordered != 0);
+    print_sizes(layout);
+    if (count_elements(layout, layout->dims) == 0)
+        return;
+    if (layout->inner_nblks > 0)
+        print_last_block(layout);
+    print_borders(layout, tensor->bordered);
+}
+
 int layout_command(int argc, char **argv)
 {
     request_t request = parse_request(argc, argv);
-    layout_word_t format = parse_layout_word(request.word, "");
-    zefill_dtype_t dtype = request.dtype || format.dtype ? request.dtype : ZEFILL_F32;
-    zefill_layout_t layout = parse_layout(dtype, request.word, request.dims.text, "");
-    unsigned bordered = add_border(&layout, &request, &format);
-    if (request.json) {
-        print_json(&layout, format.tag.text);
-        return EXIT_SUCCESS;
+    if (!read_layouts(request.dtype, request.words, request.dims.text, "", add_tensor, &request))
+        die(EXIT_USAGE, "'%.200s' names no layout", request.words);
+    bool is_array = request.json && request.count > 1;
+    for (size_t i = 0; i < request.count; i++) {
+        fputs(is_array ? (i ? ",\n" : "[") : (i ? "\n" : ""), stdout);
+        if (request.json)
+            print_json(&request.tensors[i].layout, request.tensors[i].tag.text);
+        else
+            print_tensor(&request.tensors[i]);
     }
-    printf("%s %s %s\n", zefill_dtype_name(layout.dtype), format.tag.text,
-           list_text(layout.dims, layout.ndims, "x").text);
-    print_dimensions(&layout, bordered != 0);
-    print_sizes(&layout);
-    if (zefill_layout_bytes(&layout) == 0)
-        return EXIT_SUCCESS;
-    if (layout.inner_nblks > 0)
-        print_last_block(&layout);
-    print_borders(&layout, bordered);
+    if (request.json)
+        puts(is_array ? "]" : "");
+    free(request.tensors);
+    free(request.words);
     return EXIT_SUCCESS;
 }

@@ -4,6 +4,7 @@
 #include "platform.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +19,7 @@ static const char help[] =
           "Replaces each intel_sub_group_{i8,u8}_{i8,u8}_matrix_mad_k32 in a SPIR-V module with\n"
           "dp4a code, for GPUs without a matrix engine. A module with none is copied unchanged.\n"
           "Whatever else such a GPU cannot run, such as a 2D block read, is refused by name.\n"
+          "A file named - is standard input or standard output.\n"
           "\n"
           "  -o, --output FILE  the result, which appears only when whole; it may be IN.spv\n"
           "  --no-validate      skip SPIRV-Tools' validator, and keep all debug information\n"
@@ -33,10 +35,19 @@ static bool report(const char *path, const char *message)
     return false;
 }
 
+/* Standard input or output, which Windows opens as text. */
+static FILE *as_binary(FILE *stream)
+{
+#ifdef _WIN32
+    _setmode(_fileno(stream), _O_BINARY);
+#endif
+    return stream;
+}
+
 /* Stops early in a file that is not SPIR-V, which may be of any size. */
 static bool read_file(const char *path, words_t *words, size_t *bytes)
 {
-    FILE *file = fopen(path, "rb");
+    FILE *file = strcmp(path, "-") == 0 ? as_binary(stdin) : fopen(path, "rb");
     if (!file)
         return report(path, strerror(errno));
     uint32_t chunk[4096] = {0};
@@ -63,6 +74,10 @@ static bool write_and_close(FILE *file, const words_t *words)
  * or a device is written in place, since a rename would replace them. */
 static bool write_file(const char *path, const words_t *words)
 {
+    if (strcmp(path, "-") == 0)
+        return fwrite(words->data, sizeof(uint32_t), words->count, as_binary(stdout)) ==
+                   words->count ||
+               report(path, strerror(errno));
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode))

@@ -11,6 +11,15 @@ from command import CommandTest
 
 os.environ["ZE_ENABLE_ALT_DRIVERS"] = "/no/such/driver.so"
 
+REORDER = (
+    "onednn_verbose,v1,primitive,exec,gpu,reorder,jit:ir,undef,"
+    "src:f32::blocked:abcd::f0 dst:f16:p:blocked:aBcd16b::f0,,,2x3x8x8,0.02"
+)
+CONVOLUTION = (
+    "dnnl_verbose,exec,cpu,convolution,jit:avx2,forward_inference,"
+    "src_f32::blocked:abcd:f0,,alg:convolution_direct,mb1_ic3oc8_ih8oh8kh1,0.1"
+)
+
 
 class Usage(CommandTest):
     def test_version(self):
@@ -69,12 +78,19 @@ class Usage(CommandTest):
             ("layout src:f16::blocked:ab::f0 2x3 --type f32", "its type is f16, not f32"),
             ("layout src:f16:po:blocked:ab::f0 2x3", "padding before the data"),
             ("layout src_f16:0:blocked:ab:f0 2x3", "marks a view"),
-            ("layout wei_s8::blocked:AB4b16a4b:f1:s8m1 2x3", "compensation"),
             ("layout src:f16::blocked:ab:2x1:f0 2x3", "overlap"),
             ("layout src:f16::blocked:ab:9x3x1:f0 2x3", "one stride for each"),
             ("layout src:f16::blocked:ab:9x1:f0 2x3 --border 1,1", "no room"),
-            ("layout src_f16::blocked:ab:f0 dst_f16::blocked:ab:f0 2x3", "one descriptor"),
-            ("layout onednn_verbose,exec,cpu,reorder,src_f16::blocked:ab:f0 2x3", "whole line"),
+            ("layout src_f16::blocked:ab:f0 dst_f16::blocked:abc:f0 2x3", "3 dimensions"),
+            ("layout src_f16::blocked:ab:f0", "its dims must follow"),
+            ("layout ab,ba 2x3", "only descriptors"),
+            (f"layout {REORDER} 2x3", "has its own dims"),
+            (f"layout {CONVOLUTION}", "'mb1_ic3oc8_ih8oh8kh1'"),
+            ("layout onednn_verbose,v1,info,gpu,runtime:DPC++", "names no layout"),
+            ("layout f16:bfyx:1x3x8x8:pad", "--border"),
+            ("layout f16:bfyx:?x3x8x8:nopad", "at '?x3x8x8'"),
+            ("layout f16:bfyx:1x3:nopad 1x3", "has its own dims"),
+            ("layout u4:os_iyx_osv32:19x6:nopad", "o and o + 16"),
         ]:
             with self.subTest(arguments):
                 self.assert_refused(arguments.split(), cause)
@@ -150,6 +166,7 @@ class Layout(CommandTest):
             ("src_f32::blocked:acdb:f0", "f32", "acdb"),
             ("diff_dst_bf16:ap:blocked:aBcd16b::f0,", "bf16", "aBcd16b"),
             ("wei_f8_e4m3:p:blocked:ABcd8b16a2b:f2:sa0.5", "f8_e4m3", "ABcd8b16a2b"),
+            ("wei_s8::blocked:ABcd4b16a4b:f1:s8m1", "s8", "ABcd4b16a4b"),
             ("u8::blocked:abcd", "u8", "abcd"),
         ]:
             with self.subTest(descriptor):
@@ -157,6 +174,32 @@ class Layout(CommandTest):
                 self.assertEqual(pasted, self.layout(dtype, tag, "2x19x5x7"))
         pitched = self.figures("dst:s8:0:blocked:ab:1024x1:f0", "3x1000")
         self.assertEqual((pitched["strides"], pitched["bytes"]), ([1024, 1], 3048))
+
+    def test_several_descriptors_give_several_layouts(self):
+        both = "src:f32::blocked:abcd::f0 dst:f16:p:blocked:aBcd16b::f0"
+        singles = [(word, "2x3x8x8") for word in both.split()]
+        for arguments in [
+            [both, "2x3x8x8"],
+            [*both.split(), "2x3x8x8"],
+            [both.replace(" ", ", bia:undef::undef::: "), "2x3x8x8"],
+            [REORDER],
+            REORDER.split(),
+        ]:
+            with self.subTest(arguments):
+                self.assertEqual(self.figures(*arguments), [self.figures(*s) for s in singles])
+                self.assertEqual(
+                    self.layout(*arguments), "\n".join(self.layout(*s) for s in singles)
+                )
+
+    def test_descriptors_from_openvinos_messages(self):
+        pasted = self.figures("f16:b_fs_yx_fsv16:32x32x4098:nopad")
+        self.assertEqual(pasted, self.figures("f16", "b_fs_yx_fsv16", "32x32x4098"))
+        self.assertEqual(pasted["bytes"], 8_392_704)
+        self.assertEqual(self.figures("i64:bfyx::nopad")["bytes"], 8)
+
+    def test_pytorchs_memory_formats(self):
+        for name in ["channels_last", "torch.channels_last"]:
+            self.assertEqual(self.figures(name, "1x3x4x4")["strides"], [48, 1, 12, 3])
 
     def test_tags_as_source_code_spells_them(self):
         clean = self.figures("nChw16c", "1x3x4x4") | {"tag": ""}

@@ -139,6 +139,14 @@ class Accepted(tools.Case):
             self.assertEqual(source.read_bytes(), once)
         self.assertCountEqual(os.listdir(), ["in.spv", "out.spv"])
 
+    def test_a_dash_is_standard_input_or_output(self):
+        source = assemble(module())
+        for name in [source, "-"]:
+            argv = [os.environ["ZEFILL"], "lower-dpas", name, "-o", "-"]
+            piped = subprocess.run(argv, input=source.read_bytes(), capture_output=True, check=True)
+            self.assertEqual(piped.stdout, lower(source).read_bytes())
+        self.assertCountEqual(os.listdir(), ["in.spv", "out.spv"])
+
     def test_an_old_output_keeps_its_mode(self):
         for mode in [0o600, 0o755, 0o444]:
             source = assemble(module())
