@@ -1,5 +1,5 @@
 # The conformance suite reads problem files with the command's parser.
-problem_sources = files('cli.c', 'problem.c', 'words.c')
+problem_sources = files('cli.c', 'descriptor.c', 'problem.c', 'words.c')
 # The tests use the table and the networks even where the command is not built.
 operations_sources = files('networks.c', 'operations.c')
 

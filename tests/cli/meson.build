@@ -31,3 +31,5 @@ foreach name : cli_tests
   test(name, python, args: [files('test_device.py'), name], suite: 'cli',
     env: cli_test_env, depends: [zefill_cli, faulty_cli, emulator_lib], timeout: 300)
 endforeach
+test('pasted problems', python, args: files('test_pasted.py'), suite: 'cli', env: cli_test_env,
+  depends: [zefill_cli, emulator_lib], timeout: 300)
