@@ -55,13 +55,14 @@ foreach kind, built : libraries
 endforeach
 test('interface', python, args: files('test_interface.py'), env: interface_env,
   depends: interface_needs, suite: quick_suites, timeout: 300)
+test('abi', python, args: files('test_abi.py'), suite: quick_suites, timeout: 300)
 
 # The client on the build tree, which tells a fault of a route from a fault of the library.
 adoption_client = executable('client', 'client/client.c', dependencies: zefill_dep)
-written_for_0_1 = executable('written_for_0_1', 'written_for_0_1.c',
+written_for_0_2 = executable('written_for_0_2', 'written_for_0_2.c',
   c_args: '-Wno-missing-field-initializers', dependencies: zefill_dep)
 if emulator_found
-  test('written for 0.1', written_for_0_1, env: test_devices['pocl'], depends: emulator_lib,
+  test('written for 0.2', written_for_0_2, env: test_devices['pocl'], depends: emulator_lib,
     suite: 'adoption', timeout: 300)
   test('client', adoption_client, env: test_devices['pocl'], depends: emulator_lib,
     suite: 'adoption', timeout: 300)

@@ -1,11 +1,30 @@
-/* A program written from the manual of release 0.1, in the forms that it shows. It must compile
- * unchanged, and give the bytes that it gave with that release, from which the digests come. So add
- * nothing newer to it, and never take a digest from a later build. */
+/* A program written from the manuals of releases 0.1 and 0.2, in the forms that they show. It must
+ * compile unchanged, and give the bytes that it gave with those releases, from which the digests
+ * come. So add nothing newer to it, and never take a digest from a later build. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zefill/zefill.h>
+
+/* The changelog's steps from 0.2. Without them, this file still builds against that release. */
+#ifdef ZEFILL_BATCH_STEP
+#define positions offsets
+#endif
+
+static void keep_values_of_0_2(zefill_init_t *entries, zefill_random_t *copies, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!entries[i].random)
+            continue;
+        copies[i] = *entries[i].random;
+        entries[i].random = &copies[i];
+#ifdef ZEFILL_BATCH_STEP
+        copies[i].subsequence += i;
+        entries[i].own_stream = 1;
+#endif
+    }
+}
 
 #define CHECK(call) check(call, #call)
 
@@ -115,6 +134,95 @@ static void random_data(void)
     expect("host", 0x3cf77d6f);
 }
 
+/* What follows is from the manual of 0.2. */
+
+static void borders_and_flips(void)
+{
+    zefill_layout_t layout, view;
+    CHECK(zefill_layout_with_border(&layout, ZEFILL_F16, 4, (int64_t[]){1, 19, 2, 3},
+                                    "b_fs_yx_fsv16", (int64_t[]){0, 0, 1, 2},
+                                    (int64_t[]){0, 0, 0, 1}));
+    CHECK(zefill_layout_view(&view, &layout, (int64_t[]){0, 5, 0, 0}, (int64_t[]){1, 14, 2, 3}));
+    CHECK(zefill_fill_random_tensor(zefill, list, ptr, &view, &(zefill_random_t){.seed = 3}, NULL,
+                                    0, NULL));
+    zefill_layout_t flipped = {
+        .dtype = ZEFILL_U16, .ndims = 2, .dims = {3, 2}, .padded_dims = {3, 2}, .strides = {2, -3}};
+    CHECK(zefill_fill_tensor(zefill, list, ptr + 8192, &flipped, "ab", NULL, 0, NULL));
+    expect("borders", 0x6ace4786);
+}
+
+static void a_whole_model(void)
+{
+    zefill_layout_t matrix, blocked, vector;
+    CHECK(zefill_layout_from_tag(&matrix, ZEFILL_F32, 2, (int64_t[]){30, 33}, "ab"));
+    CHECK(zefill_layout_from_tag(&blocked, ZEFILL_BF16, 4, (int64_t[]){20, 7, 3, 3}, "OIhw16i16o"));
+    CHECK(zefill_layout_from_tag(&vector, ZEFILL_F16, 1, (int64_t[]){77}, "a"));
+    zefill_random_t normal = {ZEFILL_NORMAL, .seed = 42, .stddev = 0.02};
+    zefill_random_t truncated = {
+        ZEFILL_TRUNCATED_NORMAL, .seed = 42, .subsequence = 100, .stddev = 1, .low = -2,
+        .high = INFINITY};
+    zefill_init_t model[] = {
+        {ptr, &matrix, &normal},           {ptr + 4096, &matrix, &normal},
+        {ptr + 8192, &vector, .value = 1}, {ptr + 9000, &vector, &truncated, 0},
+        {ptr + 16384, &blocked, &normal},
+    };
+    zefill_random_t copies[5];
+    keep_values_of_0_2(model, copies, 5);
+    CHECK(zefill_init_batch(zefill, list, model, 5, NULL, 0, NULL));
+    expect("model", 0x8554d775);
+}
+
+static void a_decoding_step(void)
+{
+    int32_t *ids = memcpy(ptr + 4096, (int32_t[]){2, -1, 0}, 12);
+    uint64_t *seeds = memcpy(ptr + 4200, (uint64_t[]){7, 8}, 16);
+    uint64_t *positions = memcpy(ptr + 4304, (uint64_t[]){0, 5}, 16);
+    const float zero = 0, minus_infinity = -INFINITY;
+    zefill_layout_t cache;
+    CHECK(zefill_layout_from_tag(&cache, ZEFILL_F32, 3, (int64_t[]){3, 4, 10}, "abc"));
+    zefill_slices_t freed = {.dim = 1, .id_type = ZEFILL_S32, .ids = ids, .count = 3};
+    CHECK(zefill_fill_slices(zefill, list, ptr, &cache, &freed, &zero, NULL, 0, NULL));
+    zefill_slices_t every = {.dim = 0, .count = 3};
+    zefill_tails_t tails = {2, ZEFILL_S32, ids};
+    CHECK(zefill_fill_tails(zefill, list, ptr + 1024, &cache, &every, &tails, &minus_infinity, NULL,
+                            0, NULL));
+
+    zefill_random_t noise = {ZEFILL_EXPONENTIAL, .mean = 1};
+    zefill_rows_t rows = {.count = 2, .length = 101, .seeds = seeds, .positions = positions};
+    CHECK(zefill_advance_counters(zefill, list, positions, 2, ZEFILL_REPLAY_STEP, NULL, 0, NULL));
+    CHECK(zefill_fill_random_rows(zefill, list, ptr + 2048, ZEFILL_F32, &rows, &noise, NULL, 0,
+                                  NULL));
+    expect("step", 0x983dc195);
+}
+
+/* It gets the call's list, which may be any pointer. */
+static ze_result_t run_launch(void *pointer, const zefill_launch_t *launch)
+{
+    ze_kernel_desc_t desc = {.stype = ZE_STRUCTURE_TYPE_KERNEL_DESC,
+                             .pKernelName = launch->kernel_name};
+    ze_kernel_handle_t kernel;
+    CHECK(zeKernelCreate(launch->module, &desc, &kernel));
+    CHECK(zeKernelSetGroupSize(kernel, launch->group_size, 1, 1));
+    for (uint32_t i = 0; i < launch->pointer_count; i++)
+        CHECK(zeKernelSetArgumentValue(kernel, i, sizeof(void *), &launch->pointers[i]));
+    CHECK(
+        zeKernelSetArgumentValue(kernel, launch->pointer_count, launch->args_bytes, launch->args));
+    CHECK(zeCommandListAppendLaunchKernel(*(ze_command_list_handle_t *)pointer, kernel,
+                                          &(ze_group_count_t){launch->group_count, 1, 1}, NULL, 0,
+                                          NULL));
+    return zeKernelDestroy(kernel);
+}
+
+static void a_launcher(ze_context_handle_t context, ze_device_handle_t device)
+{
+    zefill_handle_t own;
+    CHECK(zefill_open(context, device, &(zefill_options_t){.launcher = run_launch}, &own));
+    CHECK(zefill_fill_random(own, (void *)&list, ptr, ZEFILL_BF16, 999,
+                             &(zefill_random_t){.seed = 42}, NULL, 0, NULL));
+    zefill_close(own);
+    expect("launcher", 0xafef7efd);
+}
+
 int main(void)
 {
     uint32_t one = 1;
@@ -139,6 +247,10 @@ int main(void)
     tags_and_views();
     layouts_by_hand();
     random_data();
+    borders_and_flips();
+    a_whole_model();
+    a_decoding_step();
+    a_launcher(context, device);
 
     CHECK(zeCommandListDestroy(list));
     zefill_close(zefill);
