@@ -142,7 +142,8 @@ static inline ze_result_t zefill_layout_from_dlpack(zefill_layout_t *out, const 
  * take a byte, and memory that is neither oneAPI's nor the host's. The tensor stays the caller's.
  */
 static inline ze_result_t
-zefill_layout_from_dlpack_versioned(zefill_layout_t *out, const DLManagedTensorVersioned *managed)
+zefill_layout_from_dlpack_versioned(zefill_layout_t *out,
+                                    const struct DLManagedTensorVersioned *managed)
 {
     /* By number where DLPack 1.0 has no name. */
     const uint64_t subbyte_type_is_padded = 4;

@@ -6,13 +6,13 @@
 #define DLPACK_FLAG_BITMASK_READ_ONLY 1U
 #define DLPACK_FLAG_BITMASK_IS_COPIED 2U
 #define kDLOneAPI ((DLDeviceType)14)
-typedef struct {
+struct DLManagedTensorVersioned {
     struct {
         uint32_t major;
     } version;
     uint64_t flags;
     DLTensor dl_tensor;
-} DLManagedTensorVersioned;
+};
 #endif
 
 #include <zefill/dlpack.h>
@@ -199,8 +199,9 @@ static void too_many_dimensions_are_merged(void **state)
 
 static void a_versioned_tensor_must_be_ours_to_write(void **state)
 {
-    DLManagedTensorVersioned good = {.version.major = 1, .dl_tensor = f32_tensor(1, DIMS(6), NULL)},
-                             bad;
+    struct DLManagedTensorVersioned good = {.version.major = 1,
+                                            .dl_tensor = f32_tensor(1, DIMS(6), NULL)},
+                                    bad;
     zefill_layout_t layout = {0};
     good.dl_tensor.device.device_type = kDLCPU;
     ADAPT(layout, zefill_layout_from_dlpack_versioned, &good);
