@@ -35,9 +35,7 @@ class Pasted(CommandTest):
         )
 
     def test_openvinos_descriptors(self):
-        self.assertEqual(
-            self.problems("i8:b_fs_yx_fsv16:2x3x5:nopad"), ["s8 b_fs_yx_fsv16 2x3x5"]
-        )
+        self.assertEqual(self.problems("i8:b_fs_yx_fsv16:2x3x5:nopad"), ["s8 b_fs_yx_fsv16 2x3x5"])
 
     def test_benchdnns_options_last_until_a_reset(self):
         self.assertEqual(
