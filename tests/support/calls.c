@@ -93,7 +93,9 @@ void sample_init(sample_t *sample, const operation_t *op, const call_t *call)
     size_t count = !(op->takes & TAKES_BATCH) ? 1 : op->takes & TAKES_FLAT ? CALL_MAX_TENSORS : 3;
     size_t pitch_bytes = CALL_BYTES / count / 8 * 8;
     if (call->layout && !(op->takes & TAKES_FLAT))
-        pitch_bytes = (zefill_layout_bytes(call->layout) + 7) / 8 * 8;
+        pitch_bytes =
+            (zefill_layout_bytes(call->layout) + zefill_layout_bytes_below(call->layout) + 7) / 8 *
+            8;
 
     sample->random = call->random ? *call->random : (zefill_random_t){.seed = call->seed};
     prng_bytes(&prng, sample->value, sizeof sample->value);
