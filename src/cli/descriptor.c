@@ -5,6 +5,7 @@
 
 /* What one word says about a layout. */
 typedef struct {
+    text_t word;          /* for messages */
     text_t tag;           /* as the library takes it */
     zefill_dtype_t dtype; /* 0 unless the word tells */
     text_t dims, strides; /* empty unless the word tells */
@@ -98,9 +99,10 @@ bool is_descriptor(const char *word)
 
 static layout_word_t parse_word(const char *word, size_t length, const char *where)
 {
-    layout_word_t format = {.tag = bare_word(word, length)};
-    if (strchr(format.tag.text, ':'))
-        return parse_descriptor(format.tag.text, where);
+    const text_t bare = bare_word(word, length);
+    layout_word_t format =
+        strchr(bare.text, ':') ? parse_descriptor(bare.text, where) : (layout_word_t){.tag = bare};
+    format.word = bare;
     /* Capitals mark blocked dimensions, so in a tag with no blocks, as NCHW, they mean nothing. */
     if (!format.tag.text[strspn(format.tag.text, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")])
         for (char *c = format.tag.text; *c; c++)
@@ -111,27 +113,28 @@ static layout_word_t parse_word(const char *word, size_t length, const char *whe
 static zefill_layout_t make_layout(zefill_dtype_t dtype, const layout_word_t *format,
                                    const char *dims, const char *where)
 {
-    const char *tag = format->tag.text;
+    const char *word = format->word.text;
     if (dtype && format->dtype && dtype != format->dtype)
-        bad_descriptor(tag, where,
+        bad_descriptor(word, where,
                        text_of("its type is %s, not %s", zefill_dtype_name(format->dtype),
                                zefill_dtype_name(dtype))
                            .text);
     if (!*dims == !*format->dims.text)
-        bad_descriptor(tag, where,
+        bad_descriptor(word, where,
                        *dims ? "it has its own dims" : "its dims must follow, as 1x3x224x224");
     dtype = dtype ? dtype : format->dtype ? format->dtype : ZEFILL_F32;
     int64_t values[ZEFILL_MAX_DIMS];
     int ndims = parse_dims(values, *dims ? dims : format->dims.text, where);
     zefill_layout_t layout;
-    if (zefill_layout_from_tag(&layout, dtype, ndims, values, tag) != ZE_RESULT_SUCCESS)
+    if (zefill_layout_from_tag(&layout, dtype, ndims, values, format->tag.text) !=
+        ZE_RESULT_SUCCESS)
         die(EXIT_USAGE, "%s%s", where, zefill_last_error());
     if (!*format->strides.text)
         return layout;
     if (parse_dims(layout.strides, format->strides.text, where) != ndims)
-        bad_descriptor(tag, where, "it does not have one stride for each of the dims");
+        bad_descriptor(word, where, "it does not have one stride for each of the dims");
     if (zefill_layout_check(&layout, SIZE_MAX) != ZE_RESULT_SUCCESS)
-        bad_descriptor(tag, where, zefill_last_error());
+        bad_descriptor(word, where, zefill_last_error());
     return layout;
 }
 
@@ -186,7 +189,7 @@ size_t read_layouts(zefill_dtype_t dtype, const char *words, const char *dims, c
             continue;
         layout_word_t format = parse_word(words, length, where);
         if (count++ > 0 && !format.dtype)
-            bad_descriptor(format.tag.text, where, "only descriptors of oneDNN may share dims");
+            bad_descriptor(format.word.text, where, "only descriptors of oneDNN may share dims");
         zefill_layout_t layout = make_layout(dtype, &format, dims, where);
         found(context, format.tag.text, &layout);
     }

@@ -129,7 +129,7 @@ static void read_line(reader_t *reader, char *line, const char *where)
     }
     if (strstr(start, "_verbose,")) {
         reader->count += read_layouts(0, start, "", where, reader->found, reader->context);
-    } else if (starts_with(dims, "--") || (dims == start && reader->has_options)) {
+    } else if (strstr(start, "--") || (dims == start && reader->has_options)) {
         read_benchdnn_line(reader, start, where);
     } else if (dims > start && is_descriptor(start)) {
         if (*dims)

@@ -41,7 +41,7 @@ class Pasted(CommandTest):
         self.assertEqual(
             self.problems(
                 "--reset --dt=f32,s8 --tag=aBx16b 1x3x8x8",
-                "./benchdnn --zeropad --engine=gpu --dt=f16 --tag=aBx4b,Abx2a \\",
+                "./benchdnn -v5 --zeropad --engine=gpu --dt=f16 --tag=aBx4b,Abx2a \\",
                 '  3x5n"first*2"',
                 "u8 aB8b 1x1",
                 "--reset --allow-enum-tags-only=0 7 2x2_n:second",
