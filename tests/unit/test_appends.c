@@ -234,6 +234,21 @@ TEST(one_bad_entry_refuses_the_whole_batch)
                    INVALID_NULL_POINTER, "tensors[199]: layout is NULL");
 }
 
+/* Intel's drivers hand out addresses up to the very end. */
+TEST(entries_that_overlap_are_found_just_below_2_to_the_64)
+{
+    const uintptr_t start = UINTPTR_MAX - 64;
+    rig.context.allocations[0] = (range_t){start, 64};
+    assert_ok(rig_open(&rig, NULL));
+    const zefill_layout_t half = tagged(ZEFILL_U8, "a", DIMS(32));
+    zefill_init_t entries[] = {{.ptr = address(start + 32), .layout = &half},
+                               {.ptr = address(start + 1), .layout = &half}};
+    assert_refused(zefill_init_batch(rig.zefill, &rig.list, entries, 2, NO_EVENTS),
+                   INVALID_ARGUMENT, "entries[1] and entries[0] overlap");
+    entries[1].ptr = address(start);
+    assert_ok(zefill_init_batch(rig.zefill, &rig.list, entries, 2, NO_EVENTS));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -246,6 +261,7 @@ int main(void)
         UNIT(tensors_with_padding_share_launches_and_leave_no_stale_pointer),
         UNIT(a_barrier_lies_between_the_two_nibbles_of_a_byte),
         UNIT(one_bad_entry_refuses_the_whole_batch),
+        UNIT(entries_that_overlap_are_found_just_below_2_to_the_64),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
