@@ -79,7 +79,8 @@ static void remove_work(sample_t *sample, const operation_t *op, const call_t *c
     } else if (call->work == WORK_NEEDLESS && op->data == EFFECT_NONE) {
         sample->layouts[0] = image(32);
     } else {
-        sample->layouts[0].dims[0] = sample->layouts[1].dims[0] = 0;
+        for (size_t i = 0; i < COUNT_OF(sample->layouts); i++)
+            sample->layouts[i].dims[0] = sample->layouts[i].padded_dims[0] = 0;
         for (size_t i = 0; i < arguments->count && call->work == WORK_EMPTY; i++)
             sample->tensors[i].ptr = NULL;
     }
@@ -92,7 +93,9 @@ void sample_init(sample_t *sample, const operation_t *op, const call_t *call)
     size_t count = !(op->takes & TAKES_BATCH) ? 1 : op->takes & TAKES_FLAT ? CALL_MAX_TENSORS : 3;
     size_t pitch_bytes = CALL_BYTES / count / 8 * 8;
     if (call->layout && !(op->takes & TAKES_FLAT))
-        pitch_bytes = (zefill_layout_bytes(call->layout) + 7) / 8 * 8;
+        pitch_bytes =
+            (zefill_layout_bytes(call->layout) + zefill_layout_bytes_below(call->layout) + 7) / 8 *
+            8;
 
     sample->random = call->random ? *call->random : (zefill_random_t){.seed = call->seed};
     prng_bytes(&prng, sample->value, sizeof sample->value);
@@ -115,11 +118,14 @@ void sample_init(sample_t *sample, const operation_t *op, const call_t *call)
         .count = count,
         .value = sample->value,
         .pattern_bytes = sizeof sample->value,
-        .slices = {layout->ndims - 1, ZEFILL_S64, word_at(call, offsetof(call_words_t, ids)),
-                   CALL_IDS},
-        .tails = {0, ZEFILL_S64, word_at(call, offsetof(call_words_t, lengths))},
+        .slices = {.dim = layout->ndims - 1,
+                   .id_type = ZEFILL_S64,
+                   .ids = word_at(call, offsetof(call_words_t, ids)),
+                   .count = CALL_IDS},
+        .tails = {.length_type = ZEFILL_S64,
+                  .lengths = word_at(call, offsetof(call_words_t, lengths))},
         .seeds = word_at(call, offsetof(call_words_t, ids)),
-        .positions = word_at(call, offsetof(call_words_t, lengths)),
+        .offsets = word_at(call, offsetof(call_words_t, lengths)),
         .amount = prng_next(&prng),
         .total = word_at(call, offsetof(call_words_t, total)),
         .signal = call->signal,
