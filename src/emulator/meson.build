@@ -32,8 +32,8 @@ if not emulator_found
 endif
 
 emulator_lib = shared_module('ze_emulator',
-  'opencl/device.c', 'opencl/launch.c', 'opencl/memory.c', 'opencl/module.c', 'opencl/program.c',
-  'opencl/queue.c', 'opencl/spirv.c', 'opencl/transfer.c',
+  'opencl/device.c', 'opencl/launch.c', 'opencl/memory.c', 'opencl/module.c', 'opencl/probe.c',
+  'opencl/program.c', 'opencl/queue.c', 'opencl/spirv.c', 'opencl/transfer.c',
   c_args: '-DCL_TARGET_OPENCL_VERSION=300',
   gnu_symbol_visibility: 'hidden',
   dependencies: [emulator_driver_dep, opencl_dep],

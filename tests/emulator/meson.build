@@ -80,6 +80,12 @@ foreach name : ['device', 'extensions', 'kernels', 'lists', 'memory', 'order']
       env: name == 'lists' ? env + with_threads : env,
       depends: [emulator_lib, emulator_test_modules], timeout: 300)
   endforeach
+  # It lists sub-groups that the emulator must not offer.
+  if name == 'kernels' and runtimes != ''
+    test('kernels on pocl6', program, suite: 'emulator',
+      env: on_emulator + {'OCL_ICD_VENDORS': runtimes / 'pocl6/etc/OpenCL/vendors'},
+      depends: [emulator_lib, emulator_test_modules], timeout: 300)
+  endif
 endforeach
 
 test('ptx', python, suite: 'emulator', timeout: 300,

@@ -186,7 +186,7 @@ static void run_module(const ze_module_desc_t *desc, const char *name, uint32_t 
 {
     ze_module_handle_t module;
     OK(zeModuleCreate(client.context, client.device, desc, &module, NULL));
-    uint32_t *words = new_memory(ZE_MEMORY_TYPE_DEVICE, 64);
+    uint32_t *words = new_memory(ZE_MEMORY_TYPE_DEVICE, 256); /* a whole block write */
     ze_kernel_handle_t kernel = new_kernel(module, name);
     set_pointer(kernel, 0, words);
     OK(zeKernelSetGroupSize(kernel, 16, 1, 1));

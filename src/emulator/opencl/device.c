@@ -1,5 +1,6 @@
 /* Chooses the OpenCL device, and describes it in Level Zero's terms. */
 #include "opencl.h"
+#include "probe.h"
 
 #include <CL/cl_ext.h>
 #include <string.h>
@@ -49,7 +50,8 @@ static void describe_core(ze_device_properties_t *out, uint32_t compute_units)
 static void list_sub_group_sizes(ze_device_compute_properties_t *out)
 {
     size_t sizes[4096] = {0}; /* PoCL lists every number up to its largest group. */
-    if (opencl.route != ROUTE_IL || !device_lists(CL_DEVICE_EXTENSIONS, "cl_intel_subgroups"))
+    if (opencl.route != ROUTE_IL || !device_lists(CL_DEVICE_EXTENSIONS, "cl_intel_subgroups") ||
+        !probe_block_io())
         return;
     clGetDeviceInfo(opencl.device, CL_DEVICE_SUB_GROUP_SIZES_INTEL, sizeof sizes, sizes, NULL);
     for (size_t i = 0; i < sizeof sizes / sizeof *sizes; i++) {
