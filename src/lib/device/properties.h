@@ -20,6 +20,7 @@ struct properties {
     ze_device_memory_access_properties_t access; /* what kernels can do to each kind of memory */
 };
 
+/* It fails only with a query that every driver has, and never for want of an extension. */
 ze_result_t zf_query_properties(struct properties *out, ze_device_handle_t device);
 
 /* Whether a native binary for `release` could be the device's. Where the driver tells no IP

@@ -1,7 +1,9 @@
 /* What the stub tells of drivers, devices and memory. */
+#include "extensions.h"
 #include "stub.h"
 
-enum { STYPE_IP_VERSION = 0x1000f, STYPE_DOT_PRODUCT = 0x30013 };
+stub_extensions_t stub_extensions;
+
 enum { WITH_ATOMICS = ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC };
 
 device_t stub_arc(void)
@@ -28,17 +30,31 @@ device_t stub_arc(void)
     };
 }
 
+struct extension {
+    ze_structure_type_t stype;
+    struct extension *next;
+    uint32_t value;
+};
+
 /* A driver leaves an extension that it does not know as it is. */
-static void answer_extension(void *chain, int stype, uint32_t value)
+static void answer_extension(struct extension *chain, int stype, uint32_t value)
 {
-    struct extension {
-        ze_structure_type_t stype;
-        void *next;
-        uint32_t value;
-    };
     for (struct extension *at = chain; at; at = at->next)
         if ((int)at->stype == stype && value)
             at->value = value;
+}
+
+/* A query that fails may have written anything. */
+static ze_result_t result_with(struct extension *chain)
+{
+    for (struct extension *at = chain; at; at = at->next) {
+        if (stub_extensions.failure &&
+            (!stub_extensions.failing_stype || stub_extensions.failing_stype == (int)at->stype)) {
+            at->value = 1;
+            return stub_extensions.failure;
+        }
+    }
+    return ZE_RESULT_SUCCESS;
 }
 
 ze_result_t zeDriverGetProperties(ze_driver_handle_t driver, ze_driver_properties_t *out)
@@ -53,14 +69,16 @@ ze_result_t zeDriverGetProperties(ze_driver_handle_t driver, ze_driver_propertie
 
 ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_properties_t *out)
 {
-    STEP();
+    if (!out->pNext)
+        STEP();
     ze_device_properties_t given = *out;
     REQUIRE(given.stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
     *out = device->core;
     out->stype = given.stype;
     out->pNext = given.pNext;
     answer_extension(out->pNext, STYPE_IP_VERSION, device->ip_version);
-    return ZE_RESULT_SUCCESS;
+    answer_extension(out->pNext, ZE_STRUCTURE_TYPE_EU_COUNT_EXT, stub_extensions.total_eus);
+    return result_with(out->pNext);
 }
 
 ze_result_t zeDeviceGetComputeProperties(ze_device_handle_t device,
@@ -75,10 +93,11 @@ ze_result_t zeDeviceGetComputeProperties(ze_device_handle_t device,
 ze_result_t zeDeviceGetModuleProperties(ze_device_handle_t device,
                                         ze_device_module_properties_t *out)
 {
-    STEP();
+    if (!out->pNext)
+        STEP();
     REQUIRE(out->stype == ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
     answer_extension(out->pNext, STYPE_DOT_PRODUCT, device->dot_product_flags);
-    return ZE_RESULT_SUCCESS;
+    return result_with(out->pNext);
 }
 
 ze_result_t zeDeviceGetMemoryAccessProperties(ze_device_handle_t device,
