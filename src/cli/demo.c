@@ -43,8 +43,7 @@ static bool prepare(const device_t *device, size_t index, size_t *checked)
 
     if (!job_alloc(device, &job))
         die(EXIT_FAILURE, "the device has no room for %s", size_text(bytes).text);
-    if (job_append(&job, NULL) != ZE_RESULT_SUCCESS)
-        die(EXIT_FAILURE, "%s", zefill_last_error());
+    REQUIRE(job_append(&job, NULL));
     device_run(device);
     text_t fault = job_check(device, &job, SIZE_MAX);
     job_free(device, &job);

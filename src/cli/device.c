@@ -1,27 +1,38 @@
 #include "device.h"
 #include "platform.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <libgen.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define DRIVER_VARIABLE "ZE_ENABLE_ALT_DRIVERS"
 #define RESTART_VARIABLE "ZEFILL_RESTARTED"
 
 char **restart_arguments;
+text_t device_failure = {"its cause went to stderr"};
+
+void device_fail(text_t cause)
+{
+    device_failure = cause;
+    die(EXIT_FAILURE, "%s", cause.text);
+}
 
 void require(ze_result_t result, const char *call)
 {
     if (result == ZE_RESULT_SUCCESS)
         return;
-    if (strncmp(call, "zefill_", strlen("zefill_")) == 0)
-        die(EXIT_FAILURE, "%s", zefill_last_error());
-    die(EXIT_FAILURE, "%.*s failed with 0x%x", (int)strcspn(call, "("), call, (unsigned)result);
+    /* A job's calls are the library's, which describes its own failures. */
+    bool is_level_zero = strncmp(call, "ze", 2) == 0 && isupper(call[2]);
+    if (is_level_zero)
+        device_fail(
+            text_of("%.*s failed with 0x%x", (int)strcspn(call, "("), call, (unsigned)result));
+    device_failure = text_of("%s", zefill_last_error());
+    die(EXIT_FAILURE, "%s", zefill_last_error()); /* a build log may be longer than a text_t */
 }
 
-static bool is_intel_gpu(const device_t *device)
+bool device_is_intel_gpu(const device_t *device)
 {
     return device->properties.type == ZE_DEVICE_TYPE_GPU && device->properties.vendorId == 0x8086;
 }
@@ -48,7 +59,7 @@ static device_t describe(ze_driver_handle_t driver, ze_device_handle_t handle)
     return device;
 }
 
-static unsigned enumerate(device_t devices[MAX_DEVICES])
+unsigned device_list(device_t devices[MAX_DEVICES])
 {
     ze_driver_handle_t drivers[MAX_DEVICES];
     uint32_t driver_count = 0;
@@ -66,12 +77,29 @@ static unsigned enumerate(device_t devices[MAX_DEVICES])
         REQUIRE(zeDeviceGet(drivers[i], &handle_count, handles));
         for (uint32_t j = 0; j < handle_count; j++, count++) {
             device_t device = describe(drivers[i], handles[j]);
-            unsigned place = is_intel_gpu(&device) ? intel_count++ : count;
+            unsigned place = device_is_intel_gpu(&device) ? intel_count++ : count;
             memmove(&devices[place + 1], &devices[place], (count - place) * sizeof device);
             devices[place] = device;
         }
     }
     return count;
+}
+
+unsigned device_explain_unlisted(FILE *out, const device_t *devices, unsigned count)
+{
+    platform_gpu_t gpus[MAX_DEVICES];
+    unsigned gpu_count = platform_intel_gpus(gpus, MAX_DEVICES), unlisted = 0;
+    for (const platform_gpu_t *gpu = gpus; gpu < gpus + gpu_count; gpu++) {
+        bool is_listed = false;
+        for (unsigned i = 0; i < count; i++)
+            is_listed |= device_is_intel_gpu(&devices[i]) &&
+                         devices[i].properties.deviceId == gpu->device_id;
+        if (!is_listed)
+            fprintf(out, "An Intel GPU (8086:%04x) is present, but %s\n", gpu->device_id,
+                    gpu->obstacle.text);
+        unlisted += !is_listed;
+    }
+    return unlisted;
 }
 
 /* The loader reads its driver list once in a process. The emulator is looked for relative to the
@@ -91,7 +119,7 @@ static void restart_on_emulator(void)
     }
 }
 
-static const char *chosen_driver(void)
+const char *device_chosen_driver(void)
 {
     const char *path = getenv(DRIVER_VARIABLE);
     return path && *path ? path : NULL;
@@ -99,17 +127,19 @@ static const char *chosen_driver(void)
 
 unsigned device_find(device_t devices[MAX_DEVICES])
 {
-    unsigned count = enumerate(devices);
-    const char *driver = chosen_driver();
-    if (!driver && (count == 0 || !is_intel_gpu(&devices[0])))
+    unsigned count = device_list(devices);
+    const char *driver = device_chosen_driver();
+    if (!driver && (count == 0 || !device_is_intel_gpu(&devices[0]))) {
+        device_explain_unlisted(stderr, devices, count);
         restart_on_emulator();
+    }
     if (count > 0)
         return count;
     if (!driver)
-        die(EXIT_FAILURE, "found no Intel GPU, and no emulator installed with this program");
+        die(EXIT_FAILURE, "found no usable Intel GPU, and no emulator installed with this program");
     if (getenv(RESTART_VARIABLE))
-        die(EXIT_FAILURE, "found no Intel GPU, and the emulator found no OpenCL device; install "
-                          "one, such as pocl-opencl-icd, or check OCL_ICD_VENDORS");
+        die(EXIT_FAILURE, "found no usable Intel GPU, and the emulator found no OpenCL device; "
+                          "install one, such as pocl-opencl-icd, or check OCL_ICD_VENDORS");
     die(EXIT_FAILURE, "found no device with " DRIVER_VARIABLE "=%s", driver);
 }
 
@@ -119,18 +149,17 @@ device_t device_choose(unsigned index, const zefill_options_t *options)
     unsigned count = device_find(devices);
     if (index >= count)
         die(EXIT_USAGE, "there is no device %u; see 'zefill devices'", index);
-    if (device_open(&devices[index], options) != ZE_RESULT_SUCCESS)
-        die(EXIT_FAILURE, "%s", zefill_last_error());
+    REQUIRE(device_open(&devices[index], options));
     return devices[index];
 }
 
 text_t device_origin(void)
 {
-    const char *driver = chosen_driver();
+    const char *driver = device_chosen_driver();
     if (!driver)
         return text_of("Using the system's Level Zero driver.");
     if (getenv(RESTART_VARIABLE))
-        return text_of("No Intel GPU was found, so this runs on the emulator.");
+        return text_of("No Intel GPU is usable, so this runs on the emulator.");
     text_t path = text_of("%s", driver);
     return text_of("Using the driver in " DRIVER_VARIABLE ": %s", basename(path.text));
 }
@@ -149,7 +178,7 @@ static uint32_t find_compute_group(device_t *device)
             return i;
         }
     }
-    die(EXIT_FAILURE, "%s has no compute queue", device->properties.name);
+    device_fail(text_of("%s has no compute queue", device->properties.name));
 }
 
 ze_result_t device_open(device_t *device, const zefill_options_t *options)
@@ -166,7 +195,7 @@ ze_result_t device_open(device_t *device, const zefill_options_t *options)
     REQUIRE(zeCommandListCreate(device->context, device->handle, &list, &device->list));
     device->counter = device_alloc(device, sizeof *device->counter);
     if (!device->counter)
-        die(EXIT_FAILURE, "%s has no free memory", device->properties.name);
+        device_fail(text_of("%s has no free memory", device->properties.name));
 
     ze_result_t result = zefill_open(device->context, device->handle, options, &device->zefill);
     if (result == ZE_RESULT_SUCCESS)

@@ -4,7 +4,13 @@
 
 #include "cli.h"
 
+#include <stdio.h>
+
 #define NO_EVENTS NULL, 0, NULL
+
+/* Dies of work that failed, and leaves the cause in `device_failure` for an exit handler. */
+_Noreturn void device_fail(text_t cause);
+extern text_t device_failure;
 
 /* Dies, naming the call, unless it succeeds. */
 #define REQUIRE(call) require(call, #call)
@@ -30,21 +36,38 @@ extern char **restart_arguments;
 
 enum { MAX_DEVICES = 64 };
 
-/* Finds at least one device, with Intel GPUs first. If there is no Intel GPU and the user has not
- * chosen a driver, the program restarts on the emulator: so read and print nothing before this. */
+/* The devices that Level Zero lists, with Intel GPUs first. There may be none. */
+unsigned device_list(device_t devices[MAX_DEVICES]);
+
+/* Prints a line for each Intel GPU in this machine that is not among `devices`, with what it lacks.
+ * Returns how many. */
+unsigned device_explain_unlisted(FILE *out, const device_t *devices, unsigned count);
+
+/* Finds at least one device. If there is no Intel GPU and the user has not chosen a driver, the
+ * program restarts on the emulator: so read and print nothing before this. */
 unsigned device_find(device_t devices[MAX_DEVICES]);
 
 /* Device `index` of device_find(), opened. */
 device_t device_choose(unsigned index, const zefill_options_t *options);
 
+#define DRIVER_VARIABLE "ZE_ENABLE_ALT_DRIVERS"
+
+/* The path in that variable, or NULL if the loader uses the system's drivers. */
+const char *device_chosen_driver(void);
+
 /* Where the devices come from, as a sentence. */
 text_t device_origin(void);
 
+bool device_is_intel_gpu(const device_t *device);
 bool device_is_cpu(const device_t *device);
 
 /* Returns the result of zefill_open(). Close the device whatever it is. */
 ze_result_t device_open(device_t *device, const zefill_options_t *options);
 void device_close(device_t *device);
+
+/* What an open device has, and the binary of each module so far, as `zefill devices` shows them. */
+void device_print_features(const device_t *device);
+void device_print_modules(const device_t *device);
 
 /* Device memory, or NULL if there is not enough. */
 void *device_alloc(const device_t *device, size_t bytes);

@@ -8,7 +8,7 @@ static const char help[] = "Usage: zefill devices\n\n"
                            "Lists the Level Zero devices. It loads the kernels on each, and tells\n"
                            "whether a native binary or SPIR-V was used, and why.\n";
 
-static void print_features(const device_t *device)
+void device_print_features(const device_t *device)
 {
     const zefill_device_info_t *info = &device->info;
     text_t widths = {""};
@@ -29,7 +29,7 @@ static void print_features(const device_t *device)
            info->stores == ZEFILL_STORES_BLOCK ? "sub-group block writes" : "16-byte vectors");
 }
 
-static void print_modules(const device_t *device)
+void device_print_modules(const device_t *device)
 {
     static const char *const binaries[] = {
         [ZEFILL_BINARY_NONE] = "not loaded",
@@ -60,8 +60,8 @@ int devices_command(int argc, char **argv)
         fflush(stdout); /* compiling SPIR-V takes a moment */
         zefill_options_t everything = {.preload = ZEFILL_OP_ALL};
         if (device_open(&devices[i], &everything) == ZE_RESULT_SUCCESS) {
-            print_features(&devices[i]);
-            print_modules(&devices[i]);
+            device_print_features(&devices[i]);
+            device_print_modules(&devices[i]);
             usable++;
         } else {
             printf("  Not usable: %s\n", zefill_last_error());

@@ -30,7 +30,7 @@ static void make_arrays(const device_t *device, job_t *job)
     if (job->has_ids_on_host)
         REQUIRE(zeMemAllocHost(device->context, &host, sizeof job->arrays, 0, &memory));
     else if (!(memory = device_alloc(device, sizeof job->arrays)))
-        die(EXIT_FAILURE, "%s has no free memory", device->properties.name);
+        device_fail(text_of("%s has no free memory", device->properties.name));
     job->device_arrays = memory;
     REQUIRE(zeCommandListAppendMemoryCopy(device->list, memory, &job->arrays, sizeof job->arrays,
                                           NO_EVENTS));

@@ -1,6 +1,7 @@
 /* The `zefill` command: picks a subcommand. */
 #include "cli.h"
 #include "device.h"
+#include "report/report.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -14,6 +15,7 @@ static const struct {
 } commands[] = {
     {"demo", demo_command, "Prepare the tensors of a ResNet, and check every byte"},
     {"devices", devices_command, "List the devices, and the binary that each loads"},
+    {"report", report_command, "Check and time an Intel GPU, and write a file for a bug report"},
     {"layout", layout_command, "Show the strides, size and padding of a tensor layout"},
     {"bench", bench_command, "Time every operation on a device"},
     {"lower-dpas", lower_dpas_command, "Rewrite a SPIR-V module's dpas as dp4a"},
@@ -30,10 +32,11 @@ static void print_help(FILE *out)
         fprintf(out, "  %-12s%s\n", commands[i].name, commands[i].summary);
     fputs("\nExamples:\n"
           "  zefill demo\n"
+          "  zefill report\n"
           "  zefill layout nChw16c 1x3x224x224 --type f16\n"
           "  zefill bench --only zero,pad --json > figures.json\n"
           "  zefill lower-dpas matmul.spv -o matmul-dp4a.spv\n\n"
-          "It runs on an Intel GPU when there is one, and otherwise on the emulator.\n"
+          "With no Intel GPU, demo, devices and bench run on the emulator.\n"
           "'zefill COMMAND --help' tells more. Exit codes: 0 done, 1 failed, 2 bad input.\n",
           out);
 }

@@ -17,13 +17,23 @@ cli_to_libdir = run_command(relative_to, get_option('prefix') / get_option('libd
   check: true).stdout()
 cli_to_emulator = run_command(relative_to, emulator_install_path, cli_bindir, check: true).stdout()
 
+# The report's own kernel. Like the library's, it is committed in compiled form.
+gather_source = files('report/gather.cl')
+gather_flags = ['compile', '-q', '-device', 'tgllp', '-spv_only', '-output_no_suffix', '-output', 'gather']
+gather_spirv = not compile_kernels ? files('report/gather.spv') : custom_target(
+  input: gather_source, output: 'gather.spv',
+  command: [kernel_ocloc, gather_flags, '-file', '@INPUT@', '-out_dir', '@OUTDIR@'])
+gather_bytes = custom_target(input: gather_spirv, output: 'gather_bytes.h', capture: true,
+  command: [python, '-c', 'import sys; print(*open(sys.argv[1], "rb").read(), sep=",")', '@INPUT@'])
+
 zefill_cli = executable('zefill',
   'check.c', 'demo.c', 'device.c', 'devices.c', 'job.c', 'layout.c',
   'main.c', 'picture.c', 'platform.c',
   problem_sources,
   'bench/batch_rows.c', 'bench/bench.c', 'bench/flat_rows.c', 'bench/floor.c', 'bench/launches.c',
-  'bench/measure.c', 'bench/report.c', 'bench/rows.c', 'bench/singly.c', 'bench/tag_rows.c',
+  'bench/measure.c', 'bench/print.c', 'bench/rows.c', 'bench/singly.c', 'bench/tag_rows.c',
   'bench/tensor_rows.c', 'bench/timer.c',
+  'report/checks.c', 'report/coverage.c', 'report/gather.c', 'report/report.c', gather_bytes,
   operations_sources,
   dpas_found ? 'lower_dpas.c' : 'lower_dpas_absent.c',
   c_args: [

@@ -6,10 +6,11 @@ import unittest
 
 
 class CommandTest(unittest.TestCase):
-    def zefill(self, *arguments, code=0, stdin=b"", program=None, **variables):
-        """Returns stdout and stderr. A variable that is None is unset."""
+    def zefill(self, *arguments, code=0, stdin=b"", program=None, under=(), **variables):
+        """Returns stdout and stderr. `under` is a command that runs it.
+        A variable that is None is unset."""
         env = {key: value for key, value in (os.environ | variables).items() if value is not None}
-        command = [program or os.environ["ZEFILL"], *arguments]
+        command = [*under, program or os.environ["ZEFILL"], *arguments]
         run = subprocess.run(command, input=stdin, env=env, capture_output=True, check=False)
         out, err = run.stdout.decode(), run.stderr.decode(errors="replace")
         self.assertEqual(run.returncode, code, f"{arguments}\n{out}{err}")

@@ -12,9 +12,17 @@ if not emulator_found
   subdir_done()
 endif
 
+faulty_args = []
+foreach name : [
+  'zefill_zero_out', 'zefill_zero_pad', 'zefill_zero_out_batch', 'zeCommandQueueSynchronize',
+  'zeKernelSetArgumentValue', 'platform_kernel_drivers', 'settings_suit_device',
+]
+  faulty_args += '-Wl,--wrap=' + name
+endforeach
 faulty_cli = executable('zefill-faulty', 'faults.c',
   objects: zefill_cli.extract_all_objects(recursive: false),
-  link_args: '-Wl,--wrap=zefill_zero_out,--wrap=zefill_zero_pad',
+  include_directories: '../../src/cli',
+  link_args: faulty_args,
   dependencies: [zefill_dep, m_dep, dependency('dl', required: false), dpas_dep.partial_dependency(link_args: true, links: true)],
 )
 cli_test_env += test_devices['pocl'] + {
@@ -31,3 +39,14 @@ foreach name : cli_tests
   test(name, python, args: [files('test_device.py'), name], suite: 'cli',
     env: cli_test_env, depends: [zefill_cli, faulty_cli, emulator_lib], timeout: 300)
 endforeach
+
+test('gather.spv is current', python, suite: 'cli', env: cli_test_env,
+  args: [files('test_gather.py'), ocloc.found() ? ocloc.full_path() : '', gather_source, gather_flags])
+
+# A preloaded library cannot come before a sanitizer's.
+if get_option('b_sanitize') == 'none'
+  fake_machine = shared_module('fake-machine', 'fake_machine.c', dependencies: dependency('dl'))
+  test('NoUsableGpu', python, args: [files('test_report.py'), 'NoUsableGpu'], suite: 'cli',
+    env: cli_test_env + {'FAKE_MACHINE_LIBRARY': fake_machine.full_path()},
+    depends: [zefill_cli, emulator_lib, fake_machine], timeout: 300)
+endif

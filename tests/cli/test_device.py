@@ -10,7 +10,7 @@ from pathlib import Path
 
 from command import CommandTest
 
-FAULTY = os.environ["ZEFILL_FAULTY"]
+WRONG_BYTES = {"program": os.environ["ZEFILL_FAULTY"], "FAULT": "bytes"}
 QUICK = ["bench", "--runs", "1", "--flush", "none"]
 FROM_STDIN = [*QUICK, "--json", "--problems", "-"]
 SINGLY = {"zero 256 buffers of 1 KiB, singly": 256, "GPT-2, singly": 77, "ResNet-50, singly": 148}
@@ -53,7 +53,7 @@ class Demo(CommandTest):
         self.assertEqual(self.verdicts(text), expected)
 
     def test_one_wrong_byte_is_found(self):
-        text = self.zefill("demo", code=1, program=FAULTY)[0]
+        text = self.zefill("demo", code=1, **WRONG_BYTES)[0]
         expected = {("zero-pad", "WRONG"), ("zero-out", "WRONG"), ("fill-random", "ok")}
         self.assertEqual(self.verdicts(text), expected)
         self.assertIn("byte 16400 is 0xa5, not 0x00", text)
@@ -103,7 +103,7 @@ class Bench(CommandTest):
 
     def test_a_wrong_result_fails_and_is_not_timed(self):
         arguments = [*QUICK, "--json", "--only", "zero", "--shrink", "2048"]
-        rows = json.loads(self.zefill(*arguments, code=1, program=FAULTY)[0])["rows"]
+        rows = json.loads(self.zefill(*arguments, code=1, **WRONG_BYTES)[0])["rows"]
         self.assertEqual({(row["status"], "us" in row) for row in rows}, {("failed", False)})
         self.assertIn("counted 1 ", rows[-1]["reason"])
 

@@ -18,7 +18,9 @@ def names(table, path):
 def needs(path):
     """The DLLs that are not part of Windows."""
     dlls = {name.lower() for name in names("imports", path)}
-    return {name for name in dlls if not re.match(r"kernel32|msvcrt|api-ms-win-crt", name)}
+    return {
+        name for name in dlls if not re.match(r"(kernel|user|advapi)32|msvcrt|api-ms-win-crt", name)
+    }
 
 
 class Files(unittest.TestCase):

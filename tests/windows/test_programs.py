@@ -72,6 +72,11 @@ class Programs(unittest.TestCase):
     def test_a_restart_keeps_the_exit_code(self):
         self.assertIn("there is no device 7", self.zefill("demo", "--device", "7", exit_code=2))
 
+    def test_the_report_names_the_system_and_takes_no_emulator(self):
+        self.assertIn("Nothing was checked", self.zefill("report", cwd=self.work, exit_code=1))
+        report = (self.work / "zefill-report.txt").read_text()
+        self.assertRegex(report, r"System +Windows, build \d+")
+
     def test_the_benchmark_checks_and_times(self):
         report = json.loads(
             self.zefill("bench", "--only", "zero", "--runs", "1", "--shrink", "64", "--json")

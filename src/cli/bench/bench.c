@@ -43,7 +43,6 @@ typedef struct {
     const char *matches[MAX_MATCHES];
     const operation_t *operation;
     const char *problems;
-    bool quiet;
 } request_t;
 
 static request_t parse_request(int argc, char **argv)
@@ -94,7 +93,7 @@ static request_t parse_request(int argc, char **argv)
             request.settings.flush = choice_argument("--flush", flush_names);
         request.settings.driver_fill &= option != 'n';
         request.settings.json |= option == 'j';
-        request.quiet |= option == 'q';
+        request.settings.quiet |= option == 'q';
     }
     refuse_operands(argc, argv);
     if (request.operation && !request.problems)
@@ -110,7 +109,7 @@ static request_t parse_request(int argc, char **argv)
 
 /* Drivers misreport their caches, so the flush is simply larger than any GPU's where it fits. On a
  * CPU it is kept short, as the sizes are. */
-static void suit_device(settings_t *settings, const device_t *device)
+void settings_suit_device(settings_t *settings, const device_t *device)
 {
     bool cpu = device_is_cpu(device);
     size_t room = MIN(device->properties.maxMemAllocSize, device->memory_bytes / 2);
@@ -145,12 +144,46 @@ static void select_rows(rows_t *rows, const request_t *request)
         die(EXIT_USAGE, "--from is %u, but there are %zu rows", request->first, kept);
 }
 
+void progress_begin(const rows_t *rows, size_t index)
+{
+    bool terminal = isatty(STDERR_FILENO);
+    fprintf(stderr, "%s[%zu/%zu] %s: %s%s", terminal ? "\0337" : "", index + 1, rows->count,
+            rows->items[index].group, rows->items[index].name, terminal ? "" : "\n");
+}
+
+void progress_end(void)
+{
+    if (isatty(STDERR_FILENO))
+        fputs("\0338\033[J", stderr);
+}
+
+size_t bench_rows(const bench_timer_t *timer, const rows_t *rows, size_t first)
+{
+    const settings_t *settings = timer->settings;
+    row_t smallest = {.job = {operation_named("zero_out"), .layout = flat_layout(ZEFILL_U8, 16)}};
+    print_begin(timer->device, settings, measure_row(timer, &smallest).zefill.median_us);
+
+    size_t failed = 0;
+    for (size_t i = first; i < rows->count; i++) {
+        row_t *row = &rows->items[i];
+        if (!settings->quiet)
+            progress_begin(rows, i);
+        result_t result = measure_row(timer, row);
+        if (!settings->quiet)
+            progress_end();
+        print_row(settings, row, i > first ? row - 1 : NULL, &result);
+        failed += result.status == ROW_FAILED;
+    }
+    print_end(settings);
+    return failed;
+}
+
 int bench_command(int argc, char **argv)
 {
     request_t request = parse_request(argc, argv);
     const settings_t *settings = &request.settings;
     device_t device = device_choose(request.device, &request.library);
-    suit_device(&request.settings, &device);
+    settings_suit_device(&request.settings, &device);
     rows_t rows = {.device = &device, .shrink = settings->shrink, .seed = settings->seed};
     rows_add_groups(&rows, request.groups);
     if (request.problems)
@@ -159,25 +192,7 @@ int bench_command(int argc, char **argv)
 
     bench_timer_t timer;
     timer_open(&timer, &device, settings);
-    row_t smallest = {.job = {operation_named("zero_out"), .layout = flat_layout(ZEFILL_U8, 16)}};
-    report_begin(&device, settings, measure_row(&timer, &smallest).zefill.median_us);
-
-    size_t failed = 0;
-    bool terminal = !request.quiet && isatty(STDERR_FILENO);
-    for (size_t i = request.first - 1; i < rows.count; i++) {
-        row_t *row = &rows.items[i];
-        /* On a terminal the line is saved and wiped, so that it never mixes with the results. */
-        if (!request.quiet)
-            fprintf(stderr, "%s[%zu/%zu] %s: %s%s", terminal ? "\0337" : "", i + 1, rows.count,
-                    row->group, row->name, terminal ? "" : "\n");
-        result_t result = measure_row(&timer, row);
-        if (terminal)
-            fputs("\0338\033[J", stderr);
-        report_row(settings, row, i >= request.first ? row - 1 : NULL, &result);
-        failed += result.status == ROW_FAILED;
-    }
-    report_end(settings);
-
+    size_t failed = bench_rows(&timer, &rows, request.first - 1);
     timer_close(&timer);
     device_close(&device);
     free(rows.items);

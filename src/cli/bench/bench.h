@@ -1,5 +1,5 @@
 /* The parts of `zefill bench`: rows.c lists the work, measure.c checks it, timer.c times it, and
- * report.c prints it. */
+ * print.c prints it. */
 #ifndef ZEFILL_CLI_BENCH_H
 #define ZEFILL_CLI_BENCH_H
 
@@ -19,7 +19,15 @@ typedef struct {
     size_t flush_bytes;
     bool driver_fill;
     bool json;
+    bool quiet; /* show no progress */
 } settings_t;
+
+/* Sets `flush_bytes`, and `shrink` if it is 0. */
+void settings_suit_device(settings_t *settings, const device_t *device);
+
+/* Says on stderr that row `index` has begun. On a terminal, progress_end() wipes that. */
+void progress_begin(const rows_t *rows, size_t index);
+void progress_end(void);
 
 /* How many kernels this program has appended, the library's included. On Windows it stays 0. */
 extern unsigned launches_so_far;
@@ -50,9 +58,9 @@ void timer_open(bench_timer_t *timer, const device_t *device, const settings_t *
 void timer_close(bench_timer_t *timer);
 
 /* Appends some work, and dies if it cannot. `signal` is NULL unless the work is one command. */
-typedef void work_t(const device_t *device, const row_t *row, ze_event_handle_t signal);
+typedef void work_t(const device_t *device, const void *what, ze_event_handle_t signal);
 
-timing_t timer_measure(const bench_timer_t *timer, work_t *work, const row_t *row,
+timing_t timer_measure(const bench_timer_t *timer, work_t *work, const void *what,
                        bool is_one_command);
 
 typedef enum { ROW_OK, ROW_SKIPPED, ROW_FAILED } status_t;
@@ -66,10 +74,13 @@ typedef struct {
 /* Runs the row on poisoned memory, checks it, and times it if it is right. Sets `row->bytes`. */
 result_t measure_row(const bench_timer_t *timer, row_t *row);
 
-void report_begin(const device_t *device, const settings_t *settings, double empty_us);
-/* `previous` is the row reported last, or NULL. */
-void report_row(const settings_t *settings, const row_t *row, const row_t *previous,
-                const result_t *result);
-void report_end(const settings_t *settings);
+/* Measures and prints the rows from index `first` on. Returns how many failed. */
+size_t bench_rows(const bench_timer_t *timer, const rows_t *rows, size_t first);
+
+void print_begin(const device_t *device, const settings_t *settings, double empty_us);
+/* `previous` is the row printed last, or NULL. */
+void print_row(const settings_t *settings, const row_t *row, const row_t *previous,
+               const result_t *result);
+void print_end(const settings_t *settings);
 
 #endif

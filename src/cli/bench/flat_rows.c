@@ -1,8 +1,7 @@
 /* The groups that fill flat buffers. */
 #include "rows.h"
 
-/* A job on 1 GiB, or on what stands for it. */
-static job_t flat_job(const rows_t *rows, const char *operation, zefill_dtype_t dtype)
+job_t flat_job(const rows_t *rows, const char *operation, zefill_dtype_t dtype)
 {
     return (job_t){operation_named(operation), .layout = flat_layout(dtype, GIB / rows->shrink)};
 }
@@ -30,7 +29,7 @@ void add_patterns(rows_t *rows)
     }
 }
 
-static void add_pairing(rows_t *rows, zefill_distribution_t distribution, zefill_dtype_t dtype)
+void add_pairing(rows_t *rows, zefill_distribution_t distribution, zefill_dtype_t dtype)
 {
     job_t job = flat_job(rows, "fill_random", dtype);
     job.random = plain_random(distribution, dtype);
@@ -95,7 +94,8 @@ void add_modes(rows_t *rows)
         if (!(info->simd_widths & width))
             continue;
         for (uint32_t registers = 128; registers <= info->max_registers; registers *= 2) {
-            for (uint32_t dpas = 0; dpas <= (width == info->dpas_width); dpas++) {
+            for (uint32_t dpas = 0; dpas <= (info->dpas_width && width >= info->dpas_width);
+                 dpas++) {
                 job.mode =
                     (zefill_mode_t){.simd_width = width, .registers = registers, .dpas = dpas};
                 rows_add(

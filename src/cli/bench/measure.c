@@ -11,17 +11,17 @@ static ze_result_t append_row(const row_t *row, ze_event_handle_t signal)
     return row->is_singly ? append_singly(&row->job) : job_append(&row->job, signal);
 }
 
-static void own_work(const device_t *device, const row_t *row, ze_event_handle_t signal)
+static void own_work(const device_t *device, const void *row, ze_event_handle_t signal)
 {
     (void)device;
-    if (append_row(row, signal) != ZE_RESULT_SUCCESS)
-        die(EXIT_FAILURE, "%s", zefill_last_error());
+    REQUIRE(append_row(row, signal));
 }
 
 /* A zero-out for constants. For random tensors it is the flat fill with the first one's type and
  * distribution, and for flat random fills it is raw bits. */
-static void flat_work(const device_t *device, const row_t *row, ze_event_handle_t signal)
+static void flat_work(const device_t *device, const void *what, ze_event_handle_t signal)
 {
+    const row_t *row = what;
     const job_t *job = &row->job;
     void *ptr = job->memory + JOB_GUARD;
     if (job->operation->data != EFFECT_RANDOM) {
@@ -37,9 +37,10 @@ static void flat_work(const device_t *device, const row_t *row, ze_event_handle_
 }
 
 /* With the row's own pattern where Level Zero takes it, and otherwise with one byte. */
-static void driver_work(const device_t *device, const row_t *row, ze_event_handle_t signal)
+static void driver_work(const device_t *device, const void *what, ze_event_handle_t signal)
 {
     static const uint8_t zero = 0;
+    const row_t *row = what;
     size_t size = row->job.pattern_bytes, count = row->job.arguments.count;
     const void *pattern = size ? job_pattern() : &zero;
     if (size == 0 || (size & (size - 1)) || size > device->max_fill_pattern || row->bytes % size)

@@ -17,7 +17,7 @@ static void print_json_string(const char *key, const char *value)
     fputs("\", ", stdout);
 }
 
-void report_begin(const device_t *device, const settings_t *settings, double empty_us)
+void print_begin(const device_t *device, const settings_t *settings, double empty_us)
 {
     if (settings->json) {
         putchar('{');
@@ -99,8 +99,8 @@ static void print_table_row(const row_t *row, const result_t *result)
                .text);
 }
 
-void report_row(const settings_t *settings, const row_t *row, const row_t *previous,
-                const result_t *result)
+void print_row(const settings_t *settings, const row_t *row, const row_t *previous,
+               const result_t *result)
 {
     if (settings->json) {
         /* The comma comes first, so that each row is a whole line as soon as it is known. */
@@ -116,7 +116,7 @@ void report_row(const settings_t *settings, const row_t *row, const row_t *previ
     fflush(stdout);
 }
 
-void report_end(const settings_t *settings)
+void print_end(const settings_t *settings)
 {
     puts(settings->json ? "]}"
                         : "\nBytes are those of the 32-byte sectors that a row stores to. Host is "

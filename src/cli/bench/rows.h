@@ -47,6 +47,12 @@ typedef struct {
 /* The layout at `factor` times its size, shrunk as the run asks. */
 zefill_layout_t scaled_layout(const rows_t *rows, shape_t shape, int factor);
 
+/* A job on 1 GiB, or on what stands for it. */
+job_t flat_job(const rows_t *rows, const char *operation, zefill_dtype_t dtype);
+
+/* A row that fills that much with random data. */
+void add_pairing(rows_t *rows, zefill_distribution_t distribution, zefill_dtype_t dtype);
+
 /* A row that zeroes the padding, if there is any, and one that fills the data. */
 void add_constants(rows_t *rows, const char *name, const zefill_layout_t *layout);
 

@@ -23,9 +23,9 @@ void timer_open(bench_timer_t *timer, const device_t *device, const settings_t *
                            .layout = flat_layout(ZEFILL_S32, settings->flush_bytes),
                            .random.distribution = ZEFILL_BITS};
     if (!job_alloc(device, &timer->flush))
-        die(EXIT_FAILURE, "the device has no room for %s", size_text(settings->flush_bytes).text);
-    if (job_append(&timer->flush, NULL) != ZE_RESULT_SUCCESS)
-        die(EXIT_FAILURE, "%s", zefill_last_error());
+        device_fail(
+            text_of("the device has no room for %s", size_text(settings->flush_bytes).text));
+    REQUIRE(job_append(&timer->flush, NULL));
     device_run(device);
 }
 
@@ -98,7 +98,7 @@ static double host_clock_us(void)
 /* All runs go in one list, so that the device does not wait for this thread. Run 0 warms up.
  * Several commands have no timestamp that spans them, so they are timed between two tiny launches.
  */
-timing_t timer_measure(const bench_timer_t *timer, work_t *work, const row_t *row,
+timing_t timer_measure(const bench_timer_t *timer, work_t *work, const void *what,
                        bool is_one_command)
 {
     const device_t *device = timer->device;
@@ -112,7 +112,7 @@ timing_t timer_measure(const bench_timer_t *timer, work_t *work, const row_t *ro
             append_marker(device, events[0]);
         unsigned launches = launches_so_far;
         double start_us = host_clock_us();
-        work(device, row, is_one_command ? events[0] : NULL);
+        work(device, what, is_one_command ? events[0] : NULL);
         host_us[run] = host_clock_us() - start_us;
         timing.launches = launches_so_far - launches;
         device_barrier(device);

@@ -1,0 +1,104 @@
+/* The report's checks: some of the benchmark's groups at a small size, and every random fill. */
+#include "../problem.h"
+#include "coverage.h"
+#include "report.h"
+
+#include <stdlib.h>
+
+/* What is 1 GiB in the benchmark becomes 64 KiB. */
+enum { SHRINK = 16384 };
+
+/* An Xe core holds 1,024 items, so with this much for each core a flat kernel goes round its loop.
+ */
+#define CORE_BYTES (48 * KIB)
+
+/* The library picks a kernel by the distribution and the type, and has others for a tensor whose
+ * order in memory is not the logical one. */
+static void add_random_fills(rows_t *rows, zefill_distribution_t distribution, zefill_dtype_t dtype)
+{
+    job_t job = {operation_named("fill_random"),
+                 .layout = flat_layout(dtype, rows->device->info.compute_units * CORE_BYTES + 8),
+                 .misalignment = 8, .random = plain_random(distribution, dtype)};
+    uint64_t element;
+    if (zefill_fill_random_host(&element, dtype, 1, &job.random) != ZE_RESULT_SUCCESS)
+        return; /* a pairing that makes no sense */
+    text_t name = text_of("%s %s", distribution_name(distribution), zefill_dtype_name(dtype));
+    rows_add(rows, name.text, job);
+    job.operation = operation_named("fill_random_tensor");
+    job.layout = parse_layout(dtype, "nChw16c", "2x19x7x9", "");
+    rows_add(rows, text_of("%s nChw16c", name.text).text, job);
+}
+
+static rows_t list_checks(const device_t *device)
+{
+    rows_t rows = {.device = device, .shrink = SHRINK};
+    rows_add_groups(&rows, rows_parse_groups("zero,pattern,random,pad,tensor,cliffs,batch,models,"
+                                             "serving,mode"));
+    rows.group = "pairings";
+    for (zefill_distribution_t kind = ZEFILL_DEFAULT; kind <= ZEFILL_EXPONENTIAL; kind++)
+        for (zefill_dtype_t dtype = ZEFILL_F64; zefill_dtype_bits(dtype); dtype++)
+            add_random_fills(&rows, kind, dtype);
+
+    size_t kept = 0;
+    for (size_t i = 0; i < rows.count; i++)
+        if (!rows.items[i].is_singly)
+            rows.items[kept++] = rows.items[i];
+    rows.count = kept;
+    return rows;
+}
+
+static bool check_row(const device_t *device, row_t *row, coverage_t *coverage)
+{
+    job_t *job = &row->job;
+    if (!job_alloc(device, job))
+        device_fail(text_of("%s has no free memory", device->properties.name));
+    /* If the program crashes or hangs here, the file ends with the culprit. */
+    printf("  %-20s %-52s ", job->operation->name, row->name);
+    fflush(stdout);
+    printf("%-26s", coverage_add(coverage, device, device->info.stores, job).text);
+    fflush(stdout);
+
+    bool is_appended = job_append(job, NULL) == ZE_RESULT_SUCCESS;
+    device_run(device);
+    text_t fault =
+        is_appended ? job_check(device, job, SIZE_MAX) : text_of("%s", zefill_last_error());
+    job_free(device, job);
+    printf("%s%s\n", *fault.text ? "FAILED: " : "ok", fault.text);
+    return !*fault.text;
+}
+
+static size_t check_rows(const device_t *device, rows_t rows, coverage_t *coverage)
+{
+    size_t failed = 0;
+    for (size_t i = 0; i < rows.count; i++) {
+        progress_begin(&rows, i);
+        failed += !check_row(device, &rows.items[i], coverage);
+        progress_end();
+    }
+    free(rows.items);
+    return failed;
+}
+
+/* Flat fills have a second kernel, which a handle uses only if it is asked to. */
+static size_t check_vector_stores(const device_t *device, coverage_t *coverage)
+{
+    device_t other = *device;
+    zefill_options_t options = {.stores = ZEFILL_STORES_VECTOR};
+    REQUIRE(zefill_open(device->context, device->handle, &options, &other.zefill));
+    REQUIRE(zefill_get_device_info(other.zefill, &other.info));
+    rows_t rows = {.group = "vector stores", .shrink = SHRINK};
+    add_zero(&rows);
+    size_t failed = check_rows(&other, rows, coverage);
+    zefill_close(other.zefill);
+    return failed;
+}
+
+checks_t report_checks(const device_t *device)
+{
+    coverage_t coverage = {0};
+    printf("  %-20s %-52s %-26s%s\n", "Operation", "On", "Kernels", "Bytes");
+    size_t failed = check_rows(device, list_checks(device), &coverage);
+    failed += check_vector_stores(device, &coverage);
+    putchar('\n');
+    return (checks_t){failed, coverage_finish(&coverage, device)};
+}
