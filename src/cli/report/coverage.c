@@ -8,6 +8,13 @@ typedef struct {
     text_t names; /* each has a space on both sides */
 } trace_t;
 
+/* A native module with tables has one of these, only so that the driver can place the tables. */
+static bool is_for_launching(const char *name)
+{
+    return strcmp(name, "Intel_Symbol_Table_Void_Program") != 0 &&
+           strcmp(name, "relocate_tables") != 0;
+}
+
 static void add_module(coverage_t *coverage, ze_module_handle_t module)
 {
     for (size_t i = 0; i < coverage->kernel_count; i++)
@@ -18,9 +25,8 @@ static void add_module(coverage_t *coverage, ze_module_handle_t module)
     const char **names = resize(NULL, count, sizeof *names);
     REQUIRE(zeModuleGetKernelNames(module, &count, names));
     coverage->kernels = resize(coverage->kernels, coverage->kernel_count + count, sizeof(kernel_t));
-    /* Intel's compiler adds an entry that is no kernel to a module that has tables. */
     for (uint32_t i = 0; i < count; i++)
-        if (strcmp(names[i], "Intel_Symbol_Table_Void_Program") != 0)
+        if (is_for_launching(names[i]))
             coverage->kernels[coverage->kernel_count++] = (kernel_t){names[i], module, false};
     coverage->module_count++;
     free(names);
