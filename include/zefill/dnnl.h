@@ -88,6 +88,9 @@ static inline bool zf_dnnl_read(struct zf_dnnl_fields *out, zefill_dnnl_desc_t d
  * without one, oneDNN's size is that of the inner block, or of the widest dimension's strides. */
 static inline bool zf_dnnl_has_extra(zefill_dnnl_desc_t desc, const zefill_layout_t *layout)
 {
+    /* oneDNN 3.7 packs this type, yet counts a byte for each element. It has no compensation. */
+    if (layout->dtype == ZEFILL_F4_E2M1)
+        return false;
     uint64_t span = 1;
     for (int d = 0; d < layout->ndims; d++)
         span *= (uint64_t)zefill_layout_block(layout, d);

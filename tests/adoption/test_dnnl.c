@@ -15,6 +15,7 @@
 #define MAKE_BY(how) dnnl_memory_desc_create_with_##how
 #define FREE(desc) dnnl_memory_desc_destroy(desc)
 #endif
+#define RELEASE (DNNL_VERSION_MAJOR * 100 + DNNL_VERSION_MINOR)
 #define OK(call) assert_int_equal(call, dnnl_success)
 
 static dnnl_engine_t engine;
@@ -162,7 +163,7 @@ static void every_type(void **state)
                             strcmp(name, "boolean") ? name : "bool");
         count++;
     }
-    assert_true(count >= (DNNL_VERSION_MAJOR < 3 ? 6 : 14));
+    assert_true(count >= (RELEASE < 307 ? 6 : RELEASE < 313 ? 13 : 14));
 }
 
 static void what_a_layout_cannot_express(void **state)
@@ -177,7 +178,7 @@ static void what_a_layout_cannot_express(void **state)
     refused(desc, "0 is left for run time");
     OK(MAKE_BY(strides)(&desc, 2, DIMS(3, 5), dnnl_f32, DIMS(0, 1)));
     refused(desc, "overlap");
-#if DNNL_VERSION_MAJOR >= 3
+#if RELEASE >= 313 || defined DNNL_EXPERIMENTAL_SPARSE
     OK(dnnl_memory_desc_create_with_csr_encoding(&desc, 2, DIMS(3, 5), dnnl_f32, 4, dnnl_s32,
                                                  dnnl_s32));
     refused(desc, "not dnnl_blocked");
