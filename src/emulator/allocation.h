@@ -12,13 +12,11 @@ struct allocation {
     ze_context_handle_t context;
     ze_device_handle_t device;
     uint64_t id;
-    char *on_device; /* the back end's: the kernels' address, where that may differ from base */
-    void *state;     /* the back end's */
+    char *on_device; /* the kernels' address, which differs from base if it is staged */
+    void *svm_block, *host_block; /* as allocated; the second only if it is staged */
 };
 
-/* Copies the record of the context's allocation that holds `pointer`. False if there is none. It
- * takes a lock, so a back end that checks every access should keep the last record that it found.
- * No allocation is freed while a command runs. */
+/* Copies the record of the context's allocation that holds `pointer`. False if there is none. */
 bool allocation_find(ze_context_handle_t context, const void *pointer, struct allocation *out);
 
 /* False when out of memory. */

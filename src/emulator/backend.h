@@ -1,14 +1,11 @@
-/* What the driver code needs from the thing that executes kernels. The emulator's back end is in
- * opencl/. Another one defines the functions below, and links the same driver code.
- *
- * A back end may use allocation.h, extensions.h, platform.h and text.h, and nothing else of
- * the driver code. */
+/* What the driver code needs from OpenCL. The files in opencl/ define these functions. */
 #ifndef EMULATOR_BACKEND_H
 #define EMULATOR_BACKEND_H
 
 #include "allocation.h"
 #include "text.h"
 
+#include <CL/cl.h>
 #include <level_zero/ze_api.h>
 #include <stdbool.h>
 
@@ -22,8 +19,6 @@ struct device_description {
     ze_device_memory_properties_t memory;
     ze_device_memory_access_properties_t access;
     size_t cache_bytes;
-    uint32_t ip_version;        /* an Intel GPU's, or 0 */
-    uint32_t dot_product_flags; /* bit 0 is dp4a, and bit 1 is dpas */
     /* The kinds of memory that a kernel can reach through a pointer that is not an argument. */
     ze_kernel_indirect_access_flags_t indirect_access;
     bool has_global_offset; /* otherwise every launch's is 0 */
@@ -37,8 +32,8 @@ bool backend_open(struct device_description *device);
 /* The clock of the timestamps, in nanoseconds. Any thread may call it at any time. */
 uint64_t backend_clock(void);
 
-/* Sets base, and on_device and state if the back end needs them. The size, type and context are
- * set already. `alignment` is a power of two, or 0 for any. Threads may call it at once. */
+/* Sets the addresses and the blocks. The size, type and context are set already. `alignment` is a
+ * power of two, or 0 for any. Threads may call it at once. */
 bool backend_allocate(struct allocation *allocation, size_t alignment);
 
 /* Never called while a command runs. */
@@ -49,8 +44,6 @@ enum parameter_kind { PARAMETER_VALUE, PARAMETER_POINTER, PARAMETER_LOCAL };
 struct parameter {
     enum parameter_kind kind;
     uint32_t size; /* 8 for pointers and local memory; 0 for images and samplers */
-    /* A native binary may not tell a value's exact size. Then any is taken, and cut or padded. */
-    bool is_size_inexact;
 };
 
 /* One kernel of a program. */
@@ -59,19 +52,19 @@ struct signature {
     uint32_t group_size[3];  /* required, or zeros */
     uint32_t sub_group_size; /* required, or 0 */
     uint32_t max_group_size;
-    uint32_t local_bytes, private_bytes, spill_bytes;
+    uint32_t local_bytes, private_bytes;
     uint32_t parameter_count;
     struct parameter parameters[MAX_PARAMETERS];
-    void *state; /* the back end's */
+    cl_kernel kernel; /* all launches share it */
 };
 
-/* A loaded module. The back end owns all that it points to. */
+/* A loaded module. It owns all that it points to. */
 struct program {
     struct signature *kernels;
     uint32_t kernel_count;
-    const void *native; /* for zeModuleGetNativeBinary, or NULL */
-    size_t native_bytes;
-    void *state;
+    struct spirv *parts; /* several if they are linked */
+    uint32_t part_count;
+    cl_program built;
 };
 
 /* Fills a zeroed program from the bytes given to zeModuleCreate, which last only for the call.
@@ -89,10 +82,9 @@ struct launch {
     char arguments[]; /* back to back and unaligned; for local memory, its size */
 };
 
-/* The work of one command, for backend_wait. It starts zeroed, and its members are the back end's.
- */
+/* The work of one command, for backend_wait. It starts zeroed. */
 struct span {
-    void *first, *last;
+    cl_event first, last;
 };
 
 /* Commands. One thread at a time calls these functions, and their work is done in the order of the

@@ -28,7 +28,7 @@ struct run {
 
 struct command {
     enum command_kind kind;
-    /* Does the work or hands it to the back end, and returns false on failure. May be NULL. */
+    /* Does the work or hands it to OpenCL, and returns false on failure. May be NULL. */
     bool (*action)(const struct run *run, const void *payload);
     const void *payload;
     size_t payload_bytes;

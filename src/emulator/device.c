@@ -89,7 +89,7 @@ static ze_result_t get_properties(ze_device_handle_t device, ze_device_propertie
     out->timerResolution =
         out->stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2 ? NANOSECONDS_PER_SECOND : 1;
     out->timestampValidBits = out->kernelTimestampValidBits = 64;
-    set_extension(out, STYPE_IP_VERSION, the_device.ip_version);
+    set_extension(out, STYPE_IP_VERSION, 0);
     set_extension(out, ZE_STRUCTURE_TYPE_EU_COUNT_EXT,
                   out->numSlices * out->numSubslicesPerSlice * out->numEUsPerSubslice);
     return ZE_RESULT_SUCCESS;
@@ -104,7 +104,7 @@ static ze_result_t get_compute_properties(ze_device_handle_t device,
 static ze_result_t get_module_properties(ze_device_handle_t device,
                                          ze_device_module_properties_t *out)
 {
-    set_extension(out, STYPE_DOT_PRODUCT, the_device.dot_product_flags);
+    set_extension(out, STYPE_DOT_PRODUCT, 0);
     return copy_properties(out, &the_device.module, sizeof *out,
                            (const uint32_t[]){STYPE_DOT_PRODUCT, 0});
 }

@@ -12,7 +12,7 @@ extern const ze_command_queue_group_properties_t engines[ENGINE_COUNT];
 extern struct device_description the_device;
 extern uint32_t awkward_seed; /* 0 for the usual order */
 
-/* Opens the back end. Thread-safe; only the first call does any work. */
+/* Opens the OpenCL device. Thread-safe; only the first call does any work. */
 ze_result_t device_open(void);
 
 /* Held while commands run, and while what they may use is freed. One run at a time keeps timestamps

@@ -116,9 +116,8 @@ static ze_result_t set_argument(ze_kernel_handle_t kernel, uint32_t index, size_
         memcpy(slot, &size, sizeof size);
     } else if (!value) {
         memset(slot, 0, parameter->size);
-    } else if (size == parameter->size || parameter->is_size_inexact) {
-        memset(slot, 0, parameter->size);
-        memcpy(slot, value, size < parameter->size ? size : parameter->size);
+    } else if (size == parameter->size) {
+        memcpy(slot, value, size);
     } else {
         return ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE;
     }
@@ -172,7 +171,6 @@ static ze_result_t get_properties(ze_kernel_handle_t kernel, ze_kernel_propertie
         .maxNumSubgroups = (uint32_t)kernel->max_group_size / sub_group_size,
         .localMemSize = signature->local_bytes,
         .privateMemSize = signature->private_bytes,
-        .spillMemSize = signature->spill_bytes,
     };
     return ZE_RESULT_SUCCESS;
 }

@@ -5,8 +5,7 @@
 #include "schedule.h"
 #include "tables.h"
 
-/* A back end may keep a record while a command runs. And on NVIDIA's OpenCL, freeing beside other
- * threads' work makes later allocations fail. */
+/* On NVIDIA's OpenCL, freeing beside other threads' work makes later allocations fail. */
 static void release(const struct allocation *allocation)
 {
     device_lock();

@@ -71,17 +71,6 @@ static ze_result_t get_kernel_names(ze_module_handle_t module, uint32_t *count, 
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t get_native_binary(ze_module_handle_t module, size_t *size, uint8_t *out)
-{
-    const struct program *program = &module->program;
-    if (!program->native)
-        return ZE_RESULT_ERROR_UNSUPPORTED_FEATURE;
-    *size = program->native_bytes;
-    if (out)
-        memcpy(out, program->native, program->native_bytes);
-    return ZE_RESULT_SUCCESS;
-}
-
 static ze_result_t get_properties(ze_module_handle_t module, ze_module_properties_t *out)
 {
     if (!knows_extensions("zeModuleGetProperties", out, NULL))
@@ -106,7 +95,6 @@ ze_result_t zeGetModuleProcAddrTable(ze_api_version_t version, ze_module_dditabl
     OPEN_TABLE(version, table, pfnInspectLinkageExt);
     table->pfnCreate = create;
     table->pfnDestroy = destroy;
-    table->pfnGetNativeBinary = get_native_binary;
     table->pfnGetKernelNames = get_kernel_names;
     table->pfnGetProperties = get_properties;
     return ZE_RESULT_SUCCESS;

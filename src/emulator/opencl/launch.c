@@ -3,7 +3,6 @@
  * On a device that cannot see the host's memory, each host or shared allocation among the arguments
  * is uploaded before the kernel, and the bytes that the kernel changed are merged back after it.
  * Mapping instead would lose what the host writes meanwhile to other parts of the allocation. */
-#include "module.h"
 #include "queue.h"
 
 #include <stdlib.h>
@@ -97,7 +96,6 @@ static bool has_null_pointer(const struct launch *launch)
 
 bool backend_launch(ze_context_handle_t context, const struct launch *launch, struct span *span)
 {
-    const struct built_module *module = launch->program->state;
     size_t group_size[3], global_size[3], global_offset[3];
     for (int i = 0; i < 3; i++) {
         group_size[i] = launch->group_size[i];
@@ -109,8 +107,9 @@ bool backend_launch(ze_context_handle_t context, const struct launch *launch, st
      * which NVIDIA's driver can find no trace of an earlier, perhaps freed, SVM argument. */
     const bool is_new = has_null_pointer(launch);
     cl_int error = CL_SUCCESS;
-    cl_kernel kernel = is_new ? clCreateKernel(module->program, launch->signature->name, &error)
-                              : launch->signature->state;
+    cl_kernel kernel = is_new
+                           ? clCreateKernel(launch->program->built, launch->signature->name, &error)
+                           : launch->signature->kernel;
     if (error)
         return succeeded(error);
     error = set_arguments(context, launch, kernel, &staged);

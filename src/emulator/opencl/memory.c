@@ -7,11 +7,6 @@
 /* What clSVMAlloc gives by default, and the most that it must accept. */
 enum { SVM_ALIGNMENT = 128 };
 
-struct blocks {
-    void *svm;
-    void *host; /* only if the allocation is staged */
-};
-
 static char *align_up(void *block, size_t alignment)
 {
     return (char *)block + (-(uintptr_t)block & (alignment - 1));
@@ -19,10 +14,8 @@ static char *align_up(void *block, size_t alignment)
 
 void backend_free(const struct allocation *allocation)
 {
-    struct blocks *blocks = allocation->state;
-    clSVMFree(opencl.context, blocks->svm);
-    free(blocks->host);
-    free(blocks);
+    clSVMFree(opencl.context, allocation->svm_block);
+    free(allocation->host_block);
 }
 
 bool backend_allocate(struct allocation *allocation, size_t alignment)
@@ -34,25 +27,22 @@ bool backend_allocate(struct allocation *allocation, size_t alignment)
     const size_t least = staged ? platform_page_bytes() : SVM_ALIGNMENT;
     if (alignment < least)
         alignment = least;
-    struct blocks *blocks =
-        allocation->size <= SIZE_MAX - alignment ? calloc(1, sizeof *blocks) : NULL;
-    if (!blocks)
+    if (allocation->size > SIZE_MAX - alignment)
         return false;
     const size_t padded_size = allocation->size + alignment;
     cl_svm_mem_flags flags = CL_MEM_READ_WRITE;
     if (on_host && !staged)
         flags |= CL_MEM_SVM_FINE_GRAIN_BUFFER;
-    if (staged)
-        blocks->host = malloc(padded_size);
-    if (blocks->host || !staged)
-        blocks->svm = clSVMAlloc(opencl.context, flags, padded_size - SVM_ALIGNMENT, 0);
-    if (!blocks->svm) {
-        free(blocks->host);
-        free(blocks);
+    void *host = staged ? malloc(padded_size) : NULL, *svm = NULL;
+    if (host || !staged)
+        svm = clSVMAlloc(opencl.context, flags, padded_size - SVM_ALIGNMENT, 0);
+    if (!svm) {
+        free(host);
         return false;
     }
-    allocation->state = blocks;
-    allocation->on_device = align_up(blocks->svm, alignment);
-    allocation->base = staged ? align_up(blocks->host, alignment) : allocation->on_device;
+    allocation->svm_block = svm;
+    allocation->host_block = host;
+    allocation->on_device = align_up(svm, alignment);
+    allocation->base = staged ? align_up(host, alignment) : allocation->on_device;
     return true;
 }

@@ -1,5 +1,5 @@
-#include "module.h"
 #include "extensions.h"
+#include "opencl.h"
 #include "program.h"
 
 #include <stdlib.h>
@@ -20,7 +20,7 @@ static bool create_kernel(cl_program program, struct signature *signature, struc
         text_add_line(log, "kernel %s failed with OpenCL error %d", signature->name, error);
         return false;
     }
-    signature->state = kernel;
+    signature->kernel = kernel;
     signature->max_group_size = kernel_number(kernel, CL_KERNEL_WORK_GROUP_SIZE);
     signature->local_bytes = kernel_number(kernel, CL_KERNEL_LOCAL_MEM_SIZE);
     signature->private_bytes = kernel_number(kernel, CL_KERNEL_PRIVATE_MEM_SIZE);
@@ -64,29 +64,26 @@ static ze_result_t load_parts(struct program *program, const ze_module_program_e
 {
     if (parts->count == 0)
         return ZE_RESULT_ERROR_INVALID_SIZE;
-    struct built_module *module = program->state = calloc(1, sizeof *module);
-    if (!module)
+    program->parts = calloc(parts->count, sizeof *program->parts);
+    if (!program->parts)
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    module->parts = calloc(parts->count, sizeof *module->parts);
-    if (!module->parts)
-        return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    module->part_count = parts->count;
+    program->part_count = parts->count;
     size_t kernel_count = 0;
     for (uint32_t i = 0; i < parts->count; i++) {
-        if (!read_part(&module->parts[i], parts, i, log))
+        if (!read_part(&program->parts[i], parts, i, log))
             return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
-        kernel_count += module->parts[i].kernel_count;
+        kernel_count += program->parts[i].kernel_count;
     }
-    module->program = program_build(module->parts, module->part_count, log);
-    if (!module->program)
+    program->built = program_build(program->parts, program->part_count, log);
+    if (!program->built)
         return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
 
     program->kernels = calloc(kernel_count + 1, sizeof *program->kernels);
     if (!program->kernels)
         return ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY;
-    for (const struct spirv *part = module->parts; part < module->parts + parts->count; part++) {
+    for (const struct spirv *part = program->parts; part < program->parts + parts->count; part++) {
         for (uint32_t i = 0; i < part->kernel_count; i++) {
-            if (!create_kernel(module->program, &part->kernels[i], log))
+            if (!create_kernel(program->built, &part->kernels[i], log))
                 return ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
             program->kernels[program->kernel_count++] = part->kernels[i];
         }
@@ -115,16 +112,12 @@ ze_result_t backend_load(struct program *program, const ze_module_desc_t *desc, 
 
 void backend_unload(struct program *program)
 {
-    struct built_module *module = program->state;
-    if (!module)
-        return;
     for (uint32_t i = 0; i < program->kernel_count; i++)
-        clReleaseKernel(program->kernels[i].state);
-    if (module->program)
-        clReleaseProgram(module->program);
-    for (uint32_t i = 0; i < module->part_count; i++)
-        spirv_free(&module->parts[i]);
-    free(module->parts);
+        clReleaseKernel(program->kernels[i].kernel);
+    if (program->built)
+        clReleaseProgram(program->built);
+    for (uint32_t i = 0; i < program->part_count; i++)
+        spirv_free(&program->parts[i]);
+    free(program->parts);
     free(program->kernels);
-    free(module);
 }

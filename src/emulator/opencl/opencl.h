@@ -4,8 +4,6 @@
 
 #include "backend.h"
 
-#include <CL/cl.h>
-
 /* How SPIR-V gets into the device. */
 enum route { ROUTE_IL, ROUTE_SPIR, ROUTE_PTX };
 

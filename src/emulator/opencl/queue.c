@@ -6,11 +6,11 @@ cl_event *span_event(struct span *span)
     if (!span)
         return NULL;
     if (!span->first)
-        return (cl_event *)&span->first;
+        return &span->first;
     if (span->last)
         clReleaseEvent(span->last);
     span->last = NULL;
-    return (cl_event *)&span->last;
+    return &span->last;
 }
 
 bool succeeded(cl_int error)
