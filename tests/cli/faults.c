@@ -14,6 +14,7 @@ __typeof__(zeCommandQueueSynchronize) __real_zeCommandQueueSynchronize,
     __wrap_zeCommandQueueSynchronize;
 __typeof__(zeKernelSetArgumentValue) __real_zeKernelSetArgumentValue,
     __wrap_zeKernelSetArgumentValue;
+__typeof__(zeDeviceGetProperties) __real_zeDeviceGetProperties, __wrap_zeDeviceGetProperties;
 __typeof__(settings_suit_device) __real_settings_suit_device, __wrap_settings_suit_device;
 __typeof__(platform_kernel_drivers) __wrap_platform_kernel_drivers;
 
@@ -78,6 +79,14 @@ ze_result_t __wrap_zeKernelSetArgumentValue(ze_kernel_handle_t kernel, uint32_t 
     const uint32_t few_reads = 4;
     return __real_zeKernelSetArgumentValue(kernel, index, bytes,
                                            index == 3 && has_fault("gather") ? &few_reads : value);
+}
+
+/* Intel's driver reads the clock rate from sysfs, where the virtual GPU is not. */
+ze_result_t __wrap_zeDeviceGetProperties(ze_device_handle_t device, ze_device_properties_t *out)
+{
+    ze_result_t result = __real_zeDeviceGetProperties(device, out);
+    out->coreClockRate = 2000;
+    return result;
 }
 
 text_t __wrap_platform_kernel_drivers(bool *is_virtual)

@@ -15,7 +15,7 @@ endif
 faulty_args = []
 foreach name : [
   'zefill_zero_out', 'zefill_zero_pad', 'zefill_zero_out_batch', 'zeCommandQueueSynchronize',
-  'zeKernelSetArgumentValue', 'platform_kernel_drivers', 'settings_suit_device',
+  'zeKernelSetArgumentValue', 'zeDeviceGetProperties', 'platform_kernel_drivers', 'settings_suit_device',
 ]
   faulty_args += '-Wl,--wrap=' + name
 endforeach

@@ -161,6 +161,11 @@ class AsHardware(ReportTest):
         self.assertIn("Result: Every operation and every kernel gave right bytes on Intel", text)
         self.assertIn("medians of 5, each after a read", text)
         self.assertNotRegex(text, "(?i)virtual")
+        pattern = (
+            r"(?s)(\d+) compute units.* ([\d.]+) GB/s.\n  At 2000 MHz that is ([\d.]+) entries"
+        )
+        cores, gigabytes, entries = map(float, re.search(pattern, text).groups())
+        self.assertAlmostEqual(entries, gigabytes / 16 / 2 / cores, delta=0.01)
 
     def test_one_wrong_byte_fails(self):
         text = self.with_fault("bytes")
