@@ -50,3 +50,19 @@ if get_option('b_sanitize') == 'none'
     env: cli_test_env + {'FAKE_MACHINE_LIBRARY': fake_machine.full_path()},
     depends: [zefill_cli, emulator_lib, fake_machine], timeout: 300)
 endif
+
+# The other GPUs need the current driver.
+report_runs = [['OnVirtual', 'arc-a770'], ['AsHardware', 'arc-a770']]
+if intel_tools != ''
+  report_runs += [['OnVirtual', 'arc-b580'], ['OnVirtual', 'tiger-lake']]
+endif
+foreach run : report_runs
+  name = 'report @0@ as @1@'.format(run[0], run[1])
+  if virtual_absence == ''
+    test(name, python, args: [files('test_report.py'), run[0]], suite: 'virtual',
+      env: cli_test_env + {'ON_VIRTUAL': on_virtual.full_path(), 'GPU': run[1]},
+      depends: [zefill_cli, faulty_cli, virtual_gpu], timeout: 900)
+  else
+    test(name, python, args: ['-c', f'print("@virtual_absence@"); exit(77)'], suite: 'virtual')
+  endif
+endforeach
