@@ -227,8 +227,8 @@ static text_t find_obstacle(const char *folder)
     close(node);
 
     if (!dlopen("libze_intel_gpu.so.1", RTLD_LAZY))
-        return text_of("Intel's Level Zero driver is not installed. Its package is "
-                       "libze-intel-gpu1, or on Debian 12 intel-opencl-icd.");
+        return text_of("Intel's Level Zero driver is not installed, or does not load. Its package "
+                       "is libze-intel-gpu1, or on Debian 12 intel-opencl-icd.");
     return text_of("Intel's Level Zero driver does not list it. The driver may be too old for this "
                    "GPU or its kernel driver, %s, or the GPU too old for it.",
                    driver.text);

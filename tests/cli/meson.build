@@ -30,15 +30,6 @@ cli_test_env += test_devices['pocl'] + {
   'MESON': find_program('meson').full_path(),
   'BUILD_DIR': meson.global_build_root(),
 }
-cli_tests = ['Devices', 'Demo', 'Bench', 'ProblemFiles']
-# These load the system's drivers, and Intel's uses RTLD_DEEPBIND, which the sanitizers refuse.
-if get_option('b_sanitize') == 'none'
-  cli_tests += 'NoDriverChosen'
-endif
-foreach name : cli_tests
-  test(name, python, args: [files('test_device.py'), name], suite: 'cli',
-    env: cli_test_env, depends: [zefill_cli, faulty_cli, emulator_lib], timeout: 300)
-endforeach
 
 test('gather.spv is current', python, suite: 'cli', env: cli_test_env,
   args: [files('test_gather.py'), ocloc.found() ? ocloc.full_path() : '', gather_source, gather_flags])
@@ -65,4 +56,14 @@ foreach run : report_runs
   else
     test(name, python, args: ['-c', f'print("@virtual_absence@"); exit(77)'], suite: 'virtual')
   endif
+endforeach
+
+cli_tests = ['Devices', 'Demo', 'Bench', 'ProblemFiles']
+# These load the system's drivers, and Intel's uses RTLD_DEEPBIND, which the sanitizers refuse.
+if get_option('b_sanitize') == 'none'
+  cli_tests += 'NoDriverChosen'
+endif
+foreach name : cli_tests
+  test(name, python, args: [files('test_device.py'), name], suite: 'cli',
+    env: cli_test_env, depends: [zefill_cli, faulty_cli, emulator_lib], timeout: 300)
 endforeach

@@ -5,37 +5,44 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char help[] =
     "Usage: zefill report [--device N] [--output FILE]\n\n"
-    "Checks the bytes of every operation and every kernel on an Intel GPU, and times the main "
-    "ones.\n"
-    "It writes one file to attach to a bug report, with no user or host name in it. The exit code\n"
-    "is 0 only if real Intel hardware gave right bytes. It never runs on the emulator.\n\n"
+    "Checks the bytes of every operation and kernel on an Intel GPU, and times the main ones. It\n"
+    "writes one file to attach to a bug report, with no user or host name in it. The exit code is\n"
+    "0 only if real Intel hardware gave right bytes. It never runs on the emulator.\n\n"
     "  --device N      as numbered by 'zefill devices'; 0 unless given\n"
     "  --output FILE   write there, and not to a new zefill-report.txt; - is stdout\n";
 
 /* The virtual GPU interprets each instruction, so it gets 256 KiB in place of 1 GiB. */
 enum { VIRTUAL_SHRINK = 4096 };
 
-static text_t output_path;
+static text_t output_path; /* empty if the report goes to stdout itself */
 static bool has_result;
 
-/* Every section goes to stdout, so the file takes its place. An earlier report is replaced only if
- * the user names it. */
+/* An earlier report is kept. */
+static FILE *create_numbered_file(void)
+{
+    for (unsigned n = 1;; n++) {
+        output_path = n == 1 ? text_of("zefill-report.txt") : text_of("zefill-report-%u.txt", n);
+        FILE *file = platform_create_file(output_path.text);
+        if (file || errno != EEXIST)
+            return file;
+    }
+}
+
+/* Every section goes to stdout, so the file takes its place. */
 static void open_output(const char *path)
 {
     if (path && strcmp(path, "-") == 0)
         return;
-    FILE *file = path ? fopen(path, "w") : NULL;
-    for (unsigned n = 1; !path && (n == 1 || (!file && errno == EEXIST)); n++) {
-        output_path = n == 1 ? text_of("zefill-report.txt") : text_of("zefill-report-%u.txt", n);
-        file = platform_create_file(output_path.text);
-    }
     if (path)
         output_path = text_of("%s", path);
-    if (!file || fclose(file) != 0 || !freopen(path ? path : output_path.text, "w", stdout))
+    FILE *file = path ? fopen(path, "w") : create_numbered_file();
+    if (!file || dup2(fileno(file), STDOUT_FILENO) < 0)
         die(EXIT_FAILURE, "cannot write %s: %s", output_path.text, strerror(errno));
+    fclose(file);
 }
 
 /* Ends the report, and repeats its last line for the user. */
@@ -116,18 +123,16 @@ static void report_no_gpu(const device_t *devices, unsigned count)
 {
     if (device_chosen_driver()) {
         print_result("Nothing was checked. The driver in " DRIVER_VARIABLE
-                     " has no Intel GPU; unset "
-                     "that variable to use the system's.");
+                     " has no Intel GPU; unset that variable to use the system's.");
         return;
     }
     putchar('\n');
     unsigned unlisted = device_explain_unlisted(stdout, devices, count);
     if (*output_path.text)
         device_explain_unlisted(stderr, devices, count);
-    print_result(unlisted
-                     ? "Nothing was checked, since no Intel GPU is usable."
-                     : "Nothing was checked. Neither Level Zero nor the PCI bus shows an Intel "
-                       "GPU.");
+    print_result(
+        unlisted ? "Nothing was checked, since no Intel GPU is usable."
+                 : "Nothing was checked. Neither Level Zero nor the PCI bus shows an Intel GPU.");
 }
 
 static rows_t list_headlines(const device_t *device, unsigned shrink)
@@ -184,13 +189,11 @@ static int report_gpu(device_t *device, bool is_virtual)
     size_t failed = checks.failed + report_timings(device, is_virtual);
     device_close(device);
 
-    text_t result = failed ? text_of("FAILED. %zu checks failed on %s.", failed, name)
-                    : !checks.is_complete ? text_of("INCOMPLETE. No check failed on %s, but they "
-                                                    "did not reach every kernel.",
-                                                    name)
-                                          : text_of("Every operation and every kernel gave right "
-                                                    "bytes on %s.",
-                                                    name);
+    text_t result = text_of("Every operation and every kernel gave right bytes on %s.", name);
+    if (failed)
+        result = text_of("FAILED. %zu checks failed on %s.", failed, name);
+    else if (!checks.is_complete)
+        result = text_of("INCOMPLETE. No check failed on %s, but some kernel never ran.", name);
     if (is_virtual)
         text_append(&result, " But this GPU is virtual, which settles nothing about hardware.");
     print_result(result.text);
@@ -221,9 +224,8 @@ int report_command(int argc, char **argv)
 
     open_output(path);
     atexit(print_early_end);
-    printf(
-        "zefill %s report. The result is on its last line, unless the program was killed there.\n",
-        zefill_version());
+    printf("zefill %s report. Its last line is the result, or else where the program died.\n",
+           zefill_version());
     bool is_virtual = report_system(devices, count);
     if (!has_gpu) {
         report_no_gpu(devices, count);
