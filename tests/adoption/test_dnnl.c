@@ -15,6 +15,7 @@
 #define MAKE_BY(how) dnnl_memory_desc_create_with_##how
 #define FREE(desc) dnnl_memory_desc_destroy(desc)
 #endif
+#define RELEASE (DNNL_VERSION_MAJOR * 100 + DNNL_VERSION_MINOR)
 #define OK(call) assert_int_equal(call, dnnl_success)
 
 static dnnl_engine_t engine;
@@ -165,7 +166,7 @@ static void every_type(void **state)
                             strcmp(name, "boolean") ? name : "bool");
         count++;
     }
-    assert_true(count >= (DNNL_VERSION_MAJOR < 3 ? 6 : 14));
+    assert_true(count >= (RELEASE < 307 ? 6 : RELEASE < 313 ? 13 : 14));
 }
 
 static void what_a_layout_cannot_express(void **state)
@@ -181,7 +182,7 @@ static void what_a_layout_cannot_express(void **state)
     OK(MAKE_BY(strides)(&desc, 2, DIMS(3, 5), dnnl_f32, DIMS(0, 1)));
     zefill_layout_t broadcast = adapted(desc);
     assert_int_equal(zefill_layout_bytes(&broadcast), 5 * sizeof(float));
-#if DNNL_VERSION_MAJOR >= 3
+#if RELEASE >= 313 || defined DNNL_EXPERIMENTAL_SPARSE
     OK(dnnl_memory_desc_create_with_csr_encoding(&desc, 2, DIMS(3, 5), dnnl_f32, 4, dnnl_s32,
                                                  dnnl_s32));
     refused(desc, "not dnnl_blocked");

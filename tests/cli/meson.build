@@ -12,9 +12,17 @@ if not emulator_found
   subdir_done()
 endif
 
+faulty_args = []
+foreach name : [
+  'zefill_zero_out', 'zefill_zero_pad', 'zefill_zero_out_batch', 'zeCommandQueueSynchronize',
+  'zeKernelSetArgumentValue', 'zeDeviceGetProperties', 'platform_kernel_drivers', 'settings_suit_device',
+]
+  faulty_args += '-Wl,--wrap=' + name
+endforeach
 faulty_cli = executable('zefill-faulty', 'faults.c',
   objects: zefill_cli.extract_all_objects(recursive: false),
-  link_args: '-Wl,--wrap=zefill_zero_out,--wrap=zefill_zero_pad',
+  include_directories: '../../src/cli',
+  link_args: faulty_args,
   dependencies: [zefill_dep, m_dep, dependency('dl', required: false), dpas_dep.partial_dependency(link_args: true, links: true)],
 )
 cli_test_env += test_devices['pocl'] + {
@@ -22,6 +30,34 @@ cli_test_env += test_devices['pocl'] + {
   'MESON': find_program('meson').full_path(),
   'BUILD_DIR': meson.global_build_root(),
 }
+
+test('gather.spv is current', python, suite: 'cli', env: cli_test_env,
+  args: [files('test_gather.py'), ocloc.found() ? ocloc.full_path() : '', gather_source, gather_flags])
+
+# A preloaded library cannot come before a sanitizer's.
+if get_option('b_sanitize') == 'none'
+  fake_machine = shared_module('fake-machine', 'fake_machine.c', dependencies: dependency('dl'))
+  test('NoUsableGpu', python, args: [files('test_report.py'), 'NoUsableGpu'], suite: 'cli',
+    env: cli_test_env + {'FAKE_MACHINE_LIBRARY': fake_machine.full_path()},
+    depends: [zefill_cli, emulator_lib, fake_machine], timeout: 300)
+endif
+
+# The other GPUs need the current driver.
+report_runs = [['OnVirtual', 'arc-a770'], ['AsHardware', 'arc-a770']]
+if intel_tools != ''
+  report_runs += [['OnVirtual', 'arc-b580'], ['OnVirtual', 'tiger-lake']]
+endif
+foreach run : report_runs
+  name = 'report @0@ as @1@'.format(run[0], run[1])
+  if virtual_absence == ''
+    test(name, python, args: [files('test_report.py'), run[0]], suite: 'virtual',
+      env: cli_test_env + {'ON_VIRTUAL': on_virtual.full_path(), 'GPU': run[1]},
+      depends: [zefill_cli, faulty_cli, virtual_gpu], timeout: 900)
+  else
+    test(name, python, args: ['-c', f'print("@virtual_absence@"); exit(77)'], suite: 'virtual')
+  endif
+endforeach
+
 cli_tests = ['Devices', 'Demo', 'Bench', 'ProblemFiles']
 # These load the system's drivers, and Intel's uses RTLD_DEEPBIND, which the sanitizers refuse.
 if get_option('b_sanitize') == 'none'
