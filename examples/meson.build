@@ -22,5 +22,10 @@ elif is_variable('test_devices')
     args: ['-c', 'print("the emulator is not built"); exit(77)'])
 endif
 
+foreach name : get_variable('virtual_absence', 'no tests') == '' ? ['recorded_list', 'gpt2_startup', 'paged_kv_step'] : []
+  test(name + ' on the virtual GPU', on_virtual, args: ['arc-a770', examples[name]],
+    depends: virtual_gpu, suite: 'examples', timeout: 300)
+endforeach
+
 subdir('int8_matmul')
 subdir('sycl')

@@ -1,7 +1,5 @@
 // What a small zero-out costs on an in-order SYCL queue, by each route that is always right. It
 // fails if the header takes more than twice as long as queue::memset, or longer than a host task.
-//
-// With --submit-only it never waits and judges no time, for a driver on which nothing executes.
 #include "native.hpp"
 
 #include <algorithm>
@@ -20,7 +18,7 @@ struct route {
     std::vector<double> submit_us = {}, total_us = {}; // for one call, in each repeat
 };
 
-void time_once(route &timed, sycl::queue &queue, bool waits)
+void time_once(route &timed, sycl::queue &queue)
 {
     using clock = std::chrono::steady_clock;
     const clock::time_point start = clock::now();
@@ -30,8 +28,7 @@ void time_once(route &timed, sycl::queue &queue, bool waits)
     for (int i = 0; i < calls; i++)
         timed.call();
     timed.submit_us.push_back(so_far());
-    if (waits)
-        queue.wait();
+    queue.wait();
     timed.total_us.push_back(so_far());
 }
 
@@ -43,11 +40,10 @@ double median(std::vector<double> values)
 
 } // namespace
 
-int main(int argc, char **argv)
+int main()
 {
-    const bool waits = argc < 2 || std::strcmp(argv[1], "--submit-only") != 0;
     sycl::queue queue = new_in_order_queue();
-    const zefill_sycl::queue fills(queue, {.never_compile = !waits});
+    const zefill_sycl::queue fills(queue);
     const native c(queue);
     const memory<char> data(queue, bytes);
     auto append = [&] {
@@ -56,16 +52,13 @@ int main(int argc, char **argv)
     std::vector<route> routes = {
         {"queue::memset", [&] { queue.memset(data.get(), 0, bytes); }},
         {"zefill_sycl::queue", [&] { fills.zero_out(data.get(), bytes); }},
+        {"host task", [&] { queue.submit([&](sycl::handler &group) { group.host_task(append); }); }},
     };
-    if (waits)
-        routes.push_back({"host task", [&] {
-                              queue.submit([&](sycl::handler &group) { group.host_task(append); });
-                          }});
     // The routes take turns, so that a busy machine slows all alike. The median drops the first
     // repeat, which loads the kernel.
     for (int repeat = 0; repeat < repeats; repeat++) {
         for (route &each : routes)
-            time_once(each, queue, waits);
+            time_once(each, queue);
     }
 
     const double memset_us = median(routes[0].total_us), header_us = median(routes[1].total_us);
@@ -75,8 +68,5 @@ int main(int argc, char **argv)
     for (const route &each : routes)
         std::printf("%-20s %10.1f %10.1f %8.2f\n", each.name, median(each.submit_us),
                     median(each.total_us), median(each.total_us) / memset_us);
-    std::fflush(stdout);
-    if (!waits)
-        std::_Exit(0); // the destructors would wait
     return header_us > 2 * memset_us || header_us > median(routes[2].total_us);
 }

@@ -46,7 +46,7 @@ foreach adapter, is_v2 : {'legacy': '0', 'v2': '1'}
 endforeach
 
 sycl_programs = {}
-foreach name : ['test_features', 'test_header', 'test_porting', 'cost']
+foreach name : ['test_features', 'test_header', 'test_migration', 'test_porting', 'cost']
   sycl_programs += {name: custom_target(output: name, command: sycl_link,
     input: custom_target(input: name + '.cpp', output: name + '.o',
       command: [sycl_compile, '-std=c++20'],
@@ -70,7 +70,7 @@ if virtual_absence != '' or intel_tools == ''
   subdir_done()
 endif
 foreach adapter, env : sycl_envs
-  foreach name : ['test_features', 'test_header', 'test_porting']
+  foreach name : ['test_features', 'test_header', 'test_migration', 'test_porting']
     test(f'SYCL @name@ on the virtual GPU, @adapter@', on_virtual, suite: 'sycl',
       args: ['arc-b580', sycl_programs[name]], env: env + {'LD_LIBRARY_PATH': dpcpp / 'lib'},
       depends: virtual_gpu, timeout: 300)

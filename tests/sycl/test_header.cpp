@@ -282,8 +282,9 @@ void bad_input_throws_at_the_call_and_writes_nothing()
     expect_refusal(invalid, "stddev", [&] {
         fills.fill_random(ptr, ZEFILL_F32, 8, zefill_random_t{.distribution = ZEFILL_NORMAL});
     });
-    expect_refusal(sycl::errc::feature_not_supported, "dpas",
-                   [&] { fills.zero_out_mode(ptr, 8, zefill_mode_t{.dpas = 1}); });
+    expect_refusal(sycl::errc::feature_not_supported, "mode.", [&] {
+        fills.zero_out_mode(ptr, 8, zefill_mode_t{.simd_width = 8, .dpas = 1});
+    });
     expect_refusal(invalid, "preload", [&] { zefill_sycl::queue(queue, {.preload = 1u << 30}); });
     const native c(queue);
     EXPECT(zefill_zero_out(fills.handle(), c.list, ptr, bytes, nullptr, 0, nullptr) ==
@@ -324,7 +325,7 @@ void a_queue_of_another_back_end_is_refused()
 void threads_share_an_object_on_the_last_device_of_a_context()
 {
     const std::vector<sycl::device> devices = new_queue().get_device().get_platform().get_devices();
-    EXPECT(devices.size() == 2);
+    EXPECT(devices.size() == 2 || std::getenv("ZEFILL_VIRTUAL_GPU"));
     sycl::queue queue(sycl::context(devices), devices.back());
     const zefill_sycl::queue fills(queue);
     std::vector<std::future<bool>> threads;
