@@ -29,7 +29,7 @@ class Usage(CommandTest):
         listing = self.zefill("--help")[0]
         self.assertIn("Examples:", listing)
         commands = re.findall(r"^  (\S+) {2,}[A-Z]", listing, re.MULTILINE)
-        self.assertEqual(commands, ["demo", "devices", "layout", "bench", "lower-dpas"])
+        self.assertEqual(commands, ["demo", "devices", "report", "layout", "bench", "lower-dpas"])
         for name in commands[:-1]:
             text = self.zefill(name, "--help")[0]
             self.assertIn(f"Usage: zefill {name}", text)
