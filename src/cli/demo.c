@@ -67,7 +67,7 @@ int demo_command(int argc, char **argv)
     refuse_operands(argc, argv);
 
     device_t device = device_choose(index, NULL);
-    printf("%s\nDevice: %s\n\n", device_origin().text, device.properties.name);
+    printf("%s\nDevice: %s\n\n", device_origin(&device).text, device.properties.name);
     printf(ROW "Check\n", "Tensor", "Type", "Layout", "Dims", "Size", "Operation", "Written");
     size_t wrong = 0, checked = 0;
     for (size_t i = 0; i < COUNT_OF(tensors); i++)

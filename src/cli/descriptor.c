@@ -110,6 +110,43 @@ static layout_word_t parse_word(const char *word, size_t length, const char *whe
     return format;
 }
 
+void set_strides(zefill_layout_t *layout, const char *strides, const char *where)
+{
+    if (parse_dims(layout->strides, strides, where) != layout->ndims)
+        die(EXIT_USAGE, "%sit does not have one stride for each of the dims", where);
+    if (zefill_layout_check(layout, SIZE_MAX) != ZE_RESULT_SUCCESS)
+        die(EXIT_USAGE, "%s%s", where, zefill_last_error());
+}
+
+static void parse_side(int64_t *sizes, const char *text, int ndims, const char *where)
+{
+    if (text && parse_dims(sizes, text, text_of("%sthe border's ", where).text) != ndims)
+        die(EXIT_USAGE,
+            "%sthe border '%s' needs one size for each of the %d dims; 0,0,1,1 puts one "
+            "pixel around an image",
+            where, text, ndims);
+}
+
+unsigned add_border(zefill_layout_t *layout, const char *tag, const char *before_text,
+                    const char *after_text, const char *where)
+{
+    zefill_layout_t dense;
+    if (zefill_layout_from_tag(&dense, layout->dtype, layout->ndims, layout->dims, tag) !=
+            ZE_RESULT_SUCCESS ||
+        memcmp(dense.strides, layout->strides, sizeof dense.strides) != 0)
+        die(EXIT_USAGE, "%sa layout with its own strides has no room for a border", where);
+    int64_t before[ZEFILL_MAX_DIMS] = {0}, after[ZEFILL_MAX_DIMS] = {0};
+    parse_side(before, before_text, layout->ndims, where);
+    parse_side(after, after_text, layout->ndims, where);
+    if (zefill_layout_with_border(layout, dense.dtype, dense.ndims, dense.dims, tag, before,
+                                  after) != ZE_RESULT_SUCCESS)
+        die(EXIT_USAGE, "%s%s", where, zefill_last_error());
+    unsigned bordered = 0;
+    for (int d = 0; d < layout->ndims; d++)
+        bordered |= (unsigned)(before[d] || after[d]) << d;
+    return bordered;
+}
+
 static zefill_layout_t make_layout(zefill_dtype_t dtype, const layout_word_t *format,
                                    const char *dims, const char *where)
 {
@@ -129,12 +166,9 @@ static zefill_layout_t make_layout(zefill_dtype_t dtype, const layout_word_t *fo
     if (zefill_layout_from_tag(&layout, dtype, ndims, values, format->tag.text) !=
         ZE_RESULT_SUCCESS)
         die(EXIT_USAGE, "%s%s", where, zefill_last_error());
-    if (!*format->strides.text)
-        return layout;
-    if (parse_dims(layout.strides, format->strides.text, where) != ndims)
-        bad_descriptor(word, where, "it does not have one stride for each of the dims");
-    if (zefill_layout_check(&layout, SIZE_MAX) != ZE_RESULT_SUCCESS)
-        bad_descriptor(word, where, zefill_last_error());
+    if (*format->strides.text)
+        set_strides(&layout, format->strides.text,
+                    text_of("%sdescriptor '%s': ", where, word).text);
     return layout;
 }
 

@@ -11,6 +11,14 @@
 zefill_layout_t parse_layout(zefill_dtype_t dtype, const char *word, const char *dims,
                              const char *where);
 
+/* Replaces the layout's outer strides with a list such as "4096,1". */
+void set_strides(zefill_layout_t *layout, const char *strides, const char *where);
+
+/* Puts a border around the dense layout of `tag`. Each side is a list such as "0,0,1,1", or NULL.
+ * Returns the dimensions that have a border, as bits. */
+unsigned add_border(zefill_layout_t *layout, const char *tag, const char *before, const char *after,
+                    const char *where);
+
 /* Whether `word` starts a descriptor, or a whole line of oneDNN's verbose output. */
 bool is_descriptor(const char *word);
 

@@ -56,6 +56,8 @@ static device_t describe(ze_driver_handle_t driver, ze_device_handle_t handle)
     bool known = zeDeviceGetMemoryProperties(handle, &one, &memory) == ZE_RESULT_SUCCESS;
     device.memory_bytes =
         known && memory.totalSize ? memory.totalSize : device.properties.maxMemAllocSize;
+    if (device_is_intel_gpu(&device))
+        platform_kernel_drivers(&device.is_virtual);
     return device;
 }
 
@@ -153,8 +155,11 @@ device_t device_choose(unsigned index, const zefill_options_t *options)
     return devices[index];
 }
 
-text_t device_origin(void)
+text_t device_origin(const device_t *device)
 {
+    if (device->is_virtual)
+        return text_of("This GPU is virtual: Intel's driver runs, and the host interprets the "
+                       "kernels.");
     const char *driver = device_chosen_driver();
     if (!driver)
         return text_of("Using the system's Level Zero driver.");

@@ -21,6 +21,7 @@ typedef struct {
     ze_device_handle_t handle;
     ze_device_properties_t properties; /* timerResolution is in ticks per second */
     size_t memory_bytes;
+    bool is_virtual; /* Intel's driver runs on zefill's virtual GPU */
     /* The rest is set by device_open(). */
     ze_context_handle_t context;
     ze_command_queue_handle_t queue;
@@ -55,8 +56,8 @@ device_t device_choose(unsigned index, const zefill_options_t *options);
 /* The path in that variable, or NULL if the loader uses the system's drivers. */
 const char *device_chosen_driver(void);
 
-/* Where the devices come from, as a sentence. */
-text_t device_origin(void);
+/* Where a device comes from, as a sentence. */
+text_t device_origin(const device_t *device);
 
 bool device_is_intel_gpu(const device_t *device);
 bool device_is_cpu(const device_t *device);

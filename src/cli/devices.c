@@ -54,7 +54,7 @@ int devices_command(int argc, char **argv)
 
     device_t devices[MAX_DEVICES];
     unsigned count = device_find(devices), usable = 0;
-    puts(device_origin().text);
+    puts(device_origin(&devices[0]).text);
     for (unsigned i = 0; i < count; i++) {
         printf("\nDevice %u: %s\n", i, devices[i].properties.name);
         fflush(stdout); /* compiling SPIR-V takes a moment */

@@ -92,42 +92,12 @@ static request_t parse_request(int argc, char **argv)
     return request;
 }
 
-static void parse_side(int64_t sizes[ZEFILL_MAX_DIMS], const char *text, int ndims)
-{
-    if (text && parse_dims(sizes, text, "the border's ") != ndims)
-        die(EXIT_USAGE,
-            "the border '%s' needs one size for each of the %d dims; 0,0,1,1 puts one "
-            "pixel around an image",
-            text, ndims);
-}
-
-/* Adds the border of the request, and returns the dimensions that have one, as bits. */
-static unsigned add_border(zefill_layout_t *layout, const request_t *request, const char *tag)
-{
-    if (!request->before && !request->after)
-        return 0;
-    zefill_layout_t dense;
-    if (zefill_layout_from_tag(&dense, layout->dtype, layout->ndims, layout->dims, tag) !=
-            ZE_RESULT_SUCCESS ||
-        memcmp(dense.strides, layout->strides, sizeof dense.strides) != 0)
-        die(EXIT_USAGE, "a descriptor with its own strides has no room for a border");
-    int64_t before[ZEFILL_MAX_DIMS] = {0}, after[ZEFILL_MAX_DIMS] = {0};
-    parse_side(before, request->before, layout->ndims);
-    parse_side(after, request->after, layout->ndims);
-    if (zefill_layout_with_border(layout, dense.dtype, dense.ndims, dense.dims, tag, before,
-                                  after) != ZE_RESULT_SUCCESS)
-        die(EXIT_USAGE, "%s", zefill_last_error());
-    unsigned bordered = 0;
-    for (int d = 0; d < layout->ndims; d++)
-        bordered |= (unsigned)(before[d] || after[d]) << d;
-    return bordered;
-}
-
 static void add_tensor(void *context, const char *tag, const zefill_layout_t *layout)
 {
     request_t *request = context;
     struct tensor tensor = {.tag = text_of("%s", tag), .layout = *layout};
-    tensor.bordered = add_border(&tensor.layout, request, tag);
+    if (request->before || request->after)
+        tensor.bordered = add_border(&tensor.layout, tag, request->before, request->after, "");
     request->tensors = resize(request->tensors, request->count + 1, sizeof tensor);
     request->tensors[request->count++] = tensor;
 }

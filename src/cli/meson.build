@@ -26,13 +26,20 @@ gather_spirv = not compile_kernels ? files('report/gather.spv') : custom_target(
 gather_bytes = custom_target(input: gather_spirv, output: 'gather_bytes.h', capture: true,
   command: [python, '-c', 'import sys; print(*open(sys.argv[1], "rb").read(), sep=",")', '@INPUT@'])
 
+# The benchmark's problem files as strings: pad.txt becomes pad_txt.
+problem_texts = custom_target(output: 'problem_texts.h', capture: true,
+  input: files('bench/problems/cliffs.txt', 'bench/problems/draws.txt', 'bench/problems/layouts.txt',
+    'bench/problems/pad.txt', 'bench/problems/random.txt'),
+  command: [python, '-c', 'import pathlib, sys; [print("static const char %s_txt[] = {%s0};" % '
+    + '(path.stem, "".join(f"{byte}," for byte in path.read_bytes()))) '
+    + 'for path in map(pathlib.Path, sys.argv[1:])]', '@INPUT@'])
+
 zefill_cli = executable('zefill',
   'check.c', 'demo.c', 'device.c', 'devices.c', 'job.c', 'layout.c',
   'main.c', 'picture.c', 'platform.c',
   problem_sources,
-  'bench/batch_rows.c', 'bench/bench.c', 'bench/flat_rows.c', 'bench/floor.c', 'bench/launches.c',
-  'bench/measure.c', 'bench/print.c', 'bench/rows.c', 'bench/singly.c', 'bench/tag_rows.c',
-  'bench/tensor_rows.c', 'bench/timer.c',
+  'bench/bench.c', 'bench/floor.c', 'bench/groups.c', 'bench/launches.c', 'bench/measure.c',
+  'bench/print.c', 'bench/rows.c', 'bench/timer.c', problem_texts,
   'report/checks.c', 'report/coverage.c', 'report/gather.c', 'report/report.c', gather_bytes,
   operations_sources,
   dpas_found ? 'lower_dpas.c' : 'lower_dpas_absent.c',

@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* All of oneDNN's own zero-pad problems take a twentieth of this. */
 #define MAX_FILE_BYTES (4 * MIB)
@@ -15,6 +16,7 @@
 typedef struct {
     layout_callback_t *found;
     void *context;
+    line_keys_t *keys;  /* NULL if lines may have none */
     size_t count;       /* of the problems so far */
     const char *path;   /* of the file being read */
     int depth;          /* of that file among those that --batch named */
@@ -115,10 +117,56 @@ static void read_benchdnn_line(reader_t *reader, char *line, const char *where)
     }
 }
 
+/* The first word that has letters and then '=', or the line's end. */
+static char *find_key(char *line)
+{
+    char *word = line;
+    while (*word) {
+        const char *after = word;
+        while (isalpha((unsigned char)*after))
+            after++;
+        if (after[strspn(after, BLANKS)] == '=')
+            break;
+        word += strcspn(word, BLANKS);
+        word += strspn(word, BLANKS);
+    }
+    return word;
+}
+
+/* Moves the keys from the end of the line into `keys`. A value may hold blanks, as dims may. */
+static void take_keys(line_keys_t *keys, char *line, const char *where)
+{
+    static const char *const names[KEY_COUNT] = {"operation", "distribution", "border", "strides"};
+    *keys = (line_keys_t){.where = text_of("%s", where)};
+    char *first = find_key(line);
+    for (char *word = first, *next; *word; word = next) {
+        text_t name = text_of("%.*s", (int)strcspn(word, "=" BLANKS), word);
+        char *value = strchr(word, '=') + 1;
+        value += strspn(value, BLANKS);
+        next = find_key(value);
+        int key = 0;
+        while (key < KEY_COUNT && strcasecmp(name.text, names[key]) != 0)
+            key++;
+        if (key == KEY_COUNT)
+            die(EXIT_USAGE,
+                "%s'%s=' is not understood; a line may end with operation=, distribution=, "
+                "border= and strides=",
+                where, name.text);
+        if (*keys->values[key].text || next == value)
+            die(EXIT_USAGE, "%s%s= needs one value, and may be given once", where, names[key]);
+        keys->values[key] = text_of("%.*s", (int)(next - value), value);
+    }
+    if (*first && first == line + strspn(line, BLANKS))
+        die(EXIT_USAGE, "%sa layout must come before '%.200s'", where, first);
+    *first = '\0';
+}
+
 /* The types and the dims may hold blanks, so the tag is found as the last word before the first
  * word that starts with a digit. */
 static void read_line(reader_t *reader, char *line, const char *where)
 {
+    if (reader->keys) /* what oneDNN prints is its own, whatever it holds */
+        take_keys(reader->keys, strstr(line, "_verbose,") ? line + strlen(line) : line, where);
     char *start = line + strspn(line, BLANKS), *tag = start, *dims = start;
     if (!*start)
         return;
@@ -172,13 +220,13 @@ static char *read_text(FILE *file, const char *path)
     return text;
 }
 
-static void read_file(reader_t *reader, const char *path)
+/* Frees the text. */
+static void read_lines(reader_t *reader, const char *path, char *text)
 {
-    FILE *file = strcmp(path, "-") != 0 ? fopen(path, "r") : stdin;
     const char *outer_path = reader->path;
-    reader->path = path = file == stdin ? "stdin" : path;
-    char *text = read_text(file, path), *line = text;
+    reader->path = path;
     blank_invisibles(text);
+    char *line = text;
     for (size_t number = 1; *line; number++) {
         char *next = line + strcspn(line, "\r\n");
         next += strncmp(next, "\r\n", 2) == 0 ? 2 : *next != '\0';
@@ -192,7 +240,25 @@ static void read_file(reader_t *reader, const char *path)
     reader->path = outer_path;
 }
 
+static void read_file(reader_t *reader, const char *path)
+{
+    FILE *file = strcmp(path, "-") != 0 ? fopen(path, "r") : stdin;
+    path = file == stdin ? "stdin" : path;
+    read_lines(reader, path, read_text(file, path));
+}
+
 void read_problems(const char *path, layout_callback_t *found, void *context)
 {
-    read_file(&(reader_t){.found = found, .context = context}, path);
+    read_keyed_problems(path, NULL, NULL, found, context);
+}
+
+void read_keyed_problems(const char *path, const char *text, line_keys_t *keys,
+                         layout_callback_t *found, void *context)
+{
+    reader_t reader = {.found = found, .context = context, .keys = keys};
+    if (text)
+        read_lines(&reader, path,
+                   memcpy(resize(NULL, strlen(text) + 1, 1), text, strlen(text) + 1));
+    else
+        read_file(&reader, path);
 }

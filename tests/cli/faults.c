@@ -99,6 +99,7 @@ text_t __wrap_platform_kernel_drivers(bool *is_virtual)
 void __wrap_settings_suit_device(settings_t *settings, const device_t *device)
 {
     __real_settings_suit_device(settings, device);
+    settings->runs = 2;
     settings->shrink *= 4096;
     settings->flush_bytes /= 4096;
 }

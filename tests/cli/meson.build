@@ -43,7 +43,7 @@ if get_option('b_sanitize') == 'none'
 endif
 
 # The other GPUs need the current driver.
-report_runs = [['OnVirtual', 'arc-a770'], ['AsHardware', 'arc-a770']]
+report_runs = [['OnVirtual', 'arc-a770'], ['AsHardware', 'arc-a770'], ['OtherCommandsOnVirtual', 'arc-a770']]
 if intel_tools != ''
   report_runs += [['OnVirtual', 'arc-b580'], ['OnVirtual', 'tiger-lake']]
 endif
@@ -51,7 +51,8 @@ foreach run : report_runs
   name = 'report @0@ as @1@'.format(run[0], run[1])
   if virtual_absence == ''
     test(name, python, args: [files('test_report.py'), run[0]], suite: 'virtual',
-      env: cli_test_env + {'ON_VIRTUAL': on_virtual.full_path(), 'GPU': run[1]},
+      env: cli_test_env + {'ON_VIRTUAL': on_virtual.full_path(), 'GPU': run[1],
+        'LEVEL_ZERO_INCLUDE': level_zero_dep.get_variable('includedir')},
       depends: [zefill_cli, faulty_cli, virtual_gpu], timeout: 900)
   else
     test(name, python, args: ['-c', f'print("@virtual_absence@"); exit(77)'], suite: 'virtual')

@@ -13,7 +13,6 @@ from command import CommandTest
 WRONG_BYTES = {"program": os.environ["ZEFILL_FAULTY"], "FAULT": "bytes"}
 QUICK = ["bench", "--runs", "1", "--flush", "none"]
 FROM_STDIN = [*QUICK, "--json", "--problems", "-"]
-SINGLY = {"zero 256 buffers of 1 KiB, singly": 256, "GPT-2, singly": 77, "ResNet-50, singly": 148}
 
 
 class Devices(CommandTest):
@@ -74,18 +73,16 @@ class Bench(CommandTest):
                 self.assertEqual(row["status"], "ok", row)
                 self.assertGreater(min(row["us"], row["flat_us"], row["launches"]), 0, row)
                 self.assertEqual("driver_fill_us" in row, row["group"] != "models", row)
+        self.assertEqual(sum(row["group"] == "pad" for row in rows), 14)
         launches = {row["name"]: row.get("launches") for row in rows}
-        self.assertEqual([launches[name] for name in SINGLY], list(SINGLY.values()))
-        pad, pad10 = ([r["bytes"] for r in rows if r["group"] == g] for g in ("pad", "pad10"))
-        self.assertEqual(len(pad), 14)
-        self.assertEqual([10 * size for size in pad], pad10)
+        self.assertEqual(launches["128 KV blocks"], 1)
+        self.assertEqual(launches["128 KV blocks, 32 allocations"], 32)
 
     def test_rows_can_be_chosen(self):
         chosen = [*QUICK, "--json", "--shrink", "65536", "--only", "pattern", "--match", "16-"]
-        rows = json.loads(self.zefill(*chosen, "--match", "25", "--from", "2")[0])["rows"]
-        self.assertEqual([row["name"] for row in rows], ["255-byte pattern", "256-byte pattern"])
+        rows = json.loads(self.zefill(*chosen, "--match", "25")[0])["rows"]
+        self.assertEqual([row["pattern_bytes"] for row in rows], [16, 255, 256])
         self.assert_refused([*chosen, "--match", "nosuchrow"], "'nosuchrow' in its name")
-        self.assert_refused([*chosen, "--from", "2"], "there are 1 rows")
 
     def test_own_shapes_take_any_operation_on_a_layout(self):
         arguments = [*FROM_STDIN, "--operation", "Fill-Random-Tensor"]
@@ -107,12 +104,12 @@ class Bench(CommandTest):
         self.assertEqual({(row["status"], "us" in row) for row in rows}, {("failed", False)})
         self.assertIn("counted 1 ", rows[-1]["reason"])
 
-    def test_floors_count_the_sectors_that_hold_padding(self):
+    def test_floors_count_the_cache_lines_that_hold_padding(self):
         floors = {
             "f32 aBcd16b 2x3x5x5": 50 * 64,
-            "f32 aBcd16b 2x25x5x5": 50 * 32,
-            "s8 AB32a32b 50x40": (32 + 32 + 14) * 32,
-            "u4 aBc64b 1x63x3": 3 * 32,
+            "f32 aBcd32b 2x25x5x5": 50 * 64,
+            "s8 AB32a32b 50x40": (16 + 16 + 7) * 64,
+            "u4 aBc256b 1x255x3": 3 * 64,
             "f32 aBcd16b 2x32x5x5": 0,
             "f32 aBcd16b 0x3x5x5": 0,
         }
@@ -143,6 +140,31 @@ class ProblemFiles(CommandTest):
             ["f16 aBcd16b 1x3x4x4", "s8 aBcd16b 1x3x4x4", "f32 nChw8c 2x3x4x4"],
         )
 
+    def test_a_line_may_say_what_to_run(self):
+        lines = [
+            "f16 nChw16c 1x3x4x4 operation=zero_pad,Fill-Tensor\tborder=[0, 0, 1, 1]",
+            "f32,bf16 a 100 Distribution = truncated_normal",
+            "f32 ba 3x5 distribution=uniform, ZEFILL_NORMAL # two rows",
+            "f32 ab 3x5 strides=64x1 operation=fill_random_shard distribution=bits",
+            "f16:bfyx:1x3x8x8:nopad border=0,0,0,1",
+            "f16 aB8b 2x3",
+        ]
+        rows = json.loads(self.zefill(*FROM_STDIN, stdin="\n".join(lines).encode())[0])["rows"]
+        self.assertEqual(
+            [(row["name"], row["operation"], row["bytes"]) for row in rows],
+            [
+                ("zero_pad f16 nChw16c 1x3x4x4, border 0,0,1,1", "zero_pad", 6 * 6 * 32),
+                ("fill_tensor f16 nChw16c 1x3x4x4, border 0,0,1,1", "fill_tensor", 4 * 3 * 64),
+                ("truncated normal f32", "fill_random", 400),
+                ("truncated normal bf16", "fill_random", 200),
+                ("uniform f32 ba 3x5", "fill_random_tensor", 60),
+                ("normal f32 ba 3x5", "fill_random_tensor", 60),
+                ("fill_random_shard bits f32 ab 3x5, strides 64,1", "fill_random_shard", 3 * 64),
+                ("f16 bfyx 1x3x8x8, border 0,0,0,1", "zero_pad", 3 * 8 * 10 * 2),
+                ("f16 aB8b 2x3", "zero_pad", 32),
+            ],
+        )
+
     def test_mistakes_name_their_line(self):
         for line, cause in [
             ("f17 ab 2x3", "'f17' is not a type"),
@@ -150,6 +172,17 @@ class ProblemFiles(CommandTest):
             ("f32 ab", "expected TYPES TAG DIMS"),
             ("f32 ab 2xq", "dims '2xq'"),
             ("f32 abc 2x3", ""),
+            ("f32 ab 2x3 op=zero_pad", "'op=' is not understood"),
+            ("f32 ab 2x3 operation=", "operation= needs one value"),
+            ("f32 ab 2x3 border=1,1 border=1,1", "border= needs one value"),
+            ("operation=zero_pad", "a layout must come before"),
+            ("f32 ab 2x3 operation=zero_out", "'zero_out' is not an operation on one layout"),
+            ("f32 ab 2x3 distribution=gauss", "'gauss' is not a distribution"),
+            ("s8 ab 2x3 distribution=normal", ""),
+            ("f32 ab 2x3 operation=zero_pad distribution=bits", "zero_pad takes no distribution"),
+            ("f32 ab 2x3 border=1", "the border '1' needs one size for each"),
+            ("f32 ab 2x3 strides=4", "strides=: it does not have one stride for each"),
+            ("f32 ab 2x3 strides=4,1 border=1,1", "a layout with its own strides has no room"),
         ]:
             with self.subTest(line):
                 stdin = f"f32 ab 2x3\r\n\r\n{line}\r\n".encode()

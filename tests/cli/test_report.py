@@ -1,6 +1,7 @@
-"""`zefill report`, and what the commands say of a GPU that they cannot use."""
+"""`zefill report`, and what the commands say of a GPU that is virtual or that they cannot use."""
 
 import getpass
+import json
 import os
 import re
 import shutil
@@ -124,6 +125,19 @@ def kernels_in_the_store():
     }
 
 
+def calls_that_append():
+    """The exports that take a command list, as the compiler sees them."""
+    takes_list = """template <class> const bool appends = false;
+        template <class... Rest>
+        const bool appends<ze_result_t(zefill_handle_t, ze_command_list_handle_t, Rest...)> = 1;"""
+    names = (ROOT / "tests/adoption/exports.txt").read_text().split()
+    prints = "".join(f'if (appends<decltype({name})>) puts("{name}");' for name in names)
+    flags = ["-include", "stdio.h", "-include", "zefill/adapter.h", f"-I{ROOT}/include"]
+    command = ["c++", *flags, "-idirafter", os.environ["LEVEL_ZERO_INCLUDE"], "-xc++", "-"]
+    subprocess.run(command, input=f"{takes_list} int main() {{ {prints} }}", text=True, check=True)
+    return {name.removeprefix("zefill_") for name in subprocess.getoutput("./a.out").split()}
+
+
 class OnVirtual(ReportTest):
     def test_it_is_whole_and_says_that_the_gpu_is_virtual(self):
         text, err = self.report(**on(os.environ["GPU"]))
@@ -133,9 +147,7 @@ class OnVirtual(ReportTest):
         self.assertRegex(err, r"\[1/\d{3}\] ")
 
         checks = re.findall(r"(?m)^  (\w+) .{52,}? ((?:\w+ +)+)ok$", text.split("== Timings")[0])
-        header = (ROOT / "include/zefill/zefill.h").read_text()
-        appends = re.findall(r"zefill_(\w+)\(zefill_handle_t zefill,\s+ze_command_list", header)
-        self.assertEqual({operation for operation, _ in checks}, set(appends))
+        self.assertEqual({operation for operation, _ in checks}, calls_that_append())
         modules = re.findall(r"(?m)^  (\w+) +(?:native|SPIR-V) ", text)
         store = kernels_in_the_store()
         self.assertEqual({name for name in store if "_simd" not in name} - set(modules), set())
@@ -143,10 +155,22 @@ class OnVirtual(ReportTest):
         self.assertEqual(kernels - {name for _, names in checks for name in names.split()}, set())
         self.assertIn(f"launched {len(kernels)} of their {len(kernels)} kernels", text)
 
-        self.assertIn("Timings, modelled by the virtual GPU", text)
-        for row in "zero-out", "zero-pad f16 nChw16c", "normal bf16":
+        self.assertIn("Timings of the virtual GPU's interpreter", text)
+        for row in "zero_out", r"zero_pad f16 nChw16c \w+", "normal bf16":
             self.assertRegex(text, rf"\n  {row} +[\d.]+ KiB( +[\d.]+){{6}}  ok")
         self.assertRegex(text, r"entries of 16 bytes .* [\d.]+ GB/s")
+
+
+class OtherCommandsOnVirtual(CommandTest):
+    def test_they_say_that_the_gpu_is_virtual(self):
+        for command in ["demo"], ["devices"], ["bench", "--only", "pad"]:
+            self.assertIn("This GPU is virtual", self.zefill(*command, **on(os.environ["GPU"]))[0])
+
+    def test_the_benchmark_needs_no_options(self):
+        report = json.loads(self.zefill("bench", "--json", **on(os.environ["GPU"]))[0])
+        settings = [report[key] for key in ("virtual", "runs", "shrink", "flush")]
+        self.assertEqual(settings, [True, 1, 4096, "none"])
+        self.assertEqual({(row["status"], "us" in row) for row in report["rows"]}, {("ok", True)})
 
 
 class AsHardware(ReportTest):
@@ -159,7 +183,7 @@ class AsHardware(ReportTest):
     def test_right_bytes_exit_with_0(self):
         text = self.with_fault("none", code=0)
         self.assertIn("Result: Every operation and every kernel gave right bytes on Intel", text)
-        self.assertIn("medians of 5, each after a read", text)
+        self.assertIn("medians of 2, each after a read", text)
         self.assertNotRegex(text, "(?i)virtual")
         pattern = (
             r"(?s)(\d+) compute units.* ([\d.]+) GB/s.\n  At 2000 MHz that is ([\d.]+) entries"

@@ -10,13 +10,14 @@ static const char help[] =
     "Usage: zefill bench [OPTIONS]\n\n"
     "Checks and times each operation, beside a flat fill of as many bytes and the driver's own\n"
     "zeCommandListAppendMemoryFill.\n\n"
-    "  --only GROUPS      some of zero, pattern, random, draws, pad, pad10, tensor, cliffs, tags,\n"
-    "                     layouts, random-tags, batch, models, serving, mode\n"
+    "  --only GROUPS      some of zero, pattern, random, draws, pad, tensor, cliffs, layouts,\n"
+    "                     batch, models, serving, mode\n"
     "  --match TEXT       only the rows with TEXT in their name; it may be repeated\n"
-    "  --from N           start at row N of those chosen\n"
-    "  --problems FILE    time your own shapes: lines of TYPES TAG DIMS; - reads stdin\n"
+    "  --problems FILE    time your own shapes: lines of TYPES TAG DIMS; - reads stdin. A line "
+    "may\n"
+    "                     end with operation=NAMES, distribution=NAMES, border=SIZES and\n"
+    "                     strides=SIZES\n"
     "  --operation NAME   for your own shapes; zero_pad unless given\n"
-    "  --seed N           other types and sizes for the sampled tags\n"
     "  --json             print JSON instead of a table\n"
     "  --device N         as numbered by 'zefill devices'; 0 unless given\n"
     "  --stores KIND      auto, vector (16 bytes an item) or block (sub-group writes)\n"
@@ -25,11 +26,13 @@ static const char help[] =
     "  --flush KIND       empty the caches before each run by read (the default), write or none\n"
     "  --no-driver-fill   do not time the driver's fill\n"
     "  --quiet            show no progress\n\n"
+    "On the virtual GPU the defaults are --runs 1 --shrink 4096 --flush none.\n\n"
     "Examples:\n"
     "  zefill bench --json > figures.json\n"
     "  zefill bench --only zero --stores vector\n"
     "  zefill bench --only draws --match 'normal f16'\n"
-    "  echo 'f16,s8 nChw16c 8x3x224x224' | zefill bench --problems -\n";
+    "  echo 'f16,s8 nChw16c 8x3x224x224' | zefill bench --problems -\n"
+    "  echo 'bf16 nhwc 8x64x56x56 distribution=uniform,normal' | zefill bench --problems -\n";
 
 const char *const flush_names[] = {"read", "write", "none", NULL};
 const char *const store_names[] = {"auto", "vector", "block", NULL};
@@ -39,7 +42,7 @@ enum { MAX_MATCHES = 32 };
 typedef struct {
     settings_t settings;
     zefill_options_t library;
-    unsigned device, groups, first, match_count;
+    unsigned device, groups, match_count;
     const char *matches[MAX_MATCHES];
     const operation_t *operation;
     const char *problems;
@@ -47,23 +50,15 @@ typedef struct {
 
 static request_t parse_request(int argc, char **argv)
 {
-    static const struct option options[] = {{"only", required_argument, NULL, 'o'},
-                                            {"problems", required_argument, NULL, 'p'},
-                                            {"device", required_argument, NULL, 'd'},
-                                            {"stores", required_argument, NULL, 's'},
-                                            {"runs", required_argument, NULL, 'r'},
-                                            {"shrink", required_argument, NULL, 'k'},
-                                            {"flush", required_argument, NULL, 'f'},
-                                            {"no-driver-fill", no_argument, NULL, 'n'},
-                                            {"json", no_argument, NULL, 'j'},
-                                            {"quiet", no_argument, NULL, 'q'},
-                                            {"match", required_argument, NULL, 'm'},
-                                            {"from", required_argument, NULL, 'F'},
-                                            {"operation", required_argument, NULL, 'O'},
-                                            {"seed", required_argument, NULL, 'S'},
-                                            {"help", no_argument, NULL, 'h'},
-                                            {0}};
-    request_t request = {.settings = {.runs = 9, .driver_fill = true}, .first = 1};
+    static const struct option options[] = {
+        {"only", required_argument, NULL, 'o'},   {"problems", required_argument, NULL, 'p'},
+        {"device", required_argument, NULL, 'd'}, {"stores", required_argument, NULL, 's'},
+        {"runs", required_argument, NULL, 'r'},   {"shrink", required_argument, NULL, 'k'},
+        {"flush", required_argument, NULL, 'f'},  {"no-driver-fill", no_argument, NULL, 'n'},
+        {"json", no_argument, NULL, 'j'},         {"quiet", no_argument, NULL, 'q'},
+        {"match", required_argument, NULL, 'm'},  {"operation", required_argument, NULL, 'O'},
+        {"help", no_argument, NULL, 'h'},         {0}};
+    request_t request = {.settings = DEFAULT_SETTINGS};
     for (int option; (option = next_option(argc, argv, options, help)) != -1;) {
         if (option == 'o')
             request.groups |= rows_parse_groups(optarg);
@@ -75,12 +70,8 @@ static request_t parse_request(int argc, char **argv)
             die(EXIT_USAGE, "--match may be given %d times at most", MAX_MATCHES);
         else if (option == 'm')
             request.matches[request.match_count++] = optarg;
-        else if (option == 'F')
-            request.first = number_argument("--from", 1, INT32_MAX);
         else if (option == 'O')
-            request.operation = rows_parse_operation(optarg);
-        else if (option == 'S')
-            request.settings.seed = number_argument("--seed", 0, UINT32_MAX);
+            request.operation = parse_operation(optarg, "");
         else if (option == 'd')
             request.device = number_argument("--device", 0, MAX_DEVICES - 1);
         else if (option == 's')
@@ -108,16 +99,21 @@ static request_t parse_request(int argc, char **argv)
 }
 
 /* Drivers misreport their caches, so the flush is simply larger than any GPU's where it fits. On a
- * CPU it is kept short, as the sizes are. */
+ * CPU it is kept short, as the sizes are. The virtual GPU interprets each instruction and has no
+ * caches, so it gets 256 KiB in place of 1 GiB, one run and no flush. */
 void settings_suit_device(settings_t *settings, const device_t *device)
 {
     bool cpu = device_is_cpu(device);
     size_t room = MIN(device->properties.maxMemAllocSize, device->memory_bytes / 2);
-    unsigned shrink = cpu ? 128 : 1;
+    unsigned shrink = device->is_virtual ? 4096 : cpu ? 128 : 1;
     while (GIB / shrink > room / 2 && shrink < 1024)
         shrink *= 2;
     if (settings->shrink == 0)
         settings->shrink = shrink;
+    if (settings->runs == 0)
+        settings->runs = device->is_virtual ? 1 : 9;
+    if (settings->flush == FLUSH_DEFAULT)
+        settings->flush = device->is_virtual ? FLUSH_NONE : FLUSH_READ;
     if (settings->flush != FLUSH_NONE)
         settings->flush_bytes = cpu ? 32 * MIB : 512 * MIB / shrink;
 }
@@ -140,8 +136,6 @@ static void select_rows(rows_t *rows, const request_t *request)
         if (!has_matched[m])
             die(EXIT_USAGE, "no row of the chosen groups has '%s' in its name",
                 request->matches[m]);
-    if (request->first > kept)
-        die(EXIT_USAGE, "--from is %u, but there are %zu rows", request->first, kept);
 }
 
 void progress_begin(const rows_t *rows, size_t index)
@@ -157,24 +151,24 @@ void progress_end(void)
         fputs("\0338\033[J", stderr);
 }
 
-size_t bench_rows(const bench_timer_t *timer, const rows_t *rows, size_t first)
+size_t bench_rows(const bench_timer_t *timer, const rows_t *rows)
 {
     const settings_t *settings = timer->settings;
     row_t smallest = {.job = {operation_named("zero_out"), .layout = flat_layout(ZEFILL_U8, 16)}};
     print_begin(timer->device, settings, measure_row(timer, &smallest).zefill.median_us);
 
     size_t failed = 0;
-    for (size_t i = first; i < rows->count; i++) {
+    for (size_t i = 0; i < rows->count; i++) {
         row_t *row = &rows->items[i];
         if (!settings->quiet)
             progress_begin(rows, i);
         result_t result = measure_row(timer, row);
         if (!settings->quiet)
             progress_end();
-        print_row(settings, row, i > first ? row - 1 : NULL, &result);
+        print_row(settings, row, i > 0 ? row - 1 : NULL, &result);
         failed += result.status == ROW_FAILED;
     }
-    print_end(settings);
+    print_end(timer->device, settings);
     return failed;
 }
 
@@ -184,15 +178,15 @@ int bench_command(int argc, char **argv)
     const settings_t *settings = &request.settings;
     device_t device = device_choose(request.device, &request.library);
     settings_suit_device(&request.settings, &device);
-    rows_t rows = {.device = &device, .shrink = settings->shrink, .seed = settings->seed};
+    rows_t rows = {.device = &device, .shrink = settings->shrink};
     rows_add_groups(&rows, request.groups);
     if (request.problems)
-        rows_add_problems(&rows, request.problems, request.operation);
+        rows_add_file(&rows, request.problems, request.operation);
     select_rows(&rows, &request);
 
     bench_timer_t timer;
     timer_open(&timer, &device, settings);
-    size_t failed = bench_rows(&timer, &rows, request.first - 1);
+    size_t failed = bench_rows(&timer, &rows);
     timer_close(&timer);
     device_close(&device);
     free(rows.items);

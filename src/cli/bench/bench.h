@@ -1,11 +1,11 @@
-/* The parts of `zefill bench`: rows.c lists the work, measure.c checks it, timer.c times it, and
- * print.c prints it. */
+/* The parts of `zefill bench`: groups.c and rows.c list the work, measure.c checks it, timer.c
+ * times it, and print.c prints it. */
 #ifndef ZEFILL_CLI_BENCH_H
 #define ZEFILL_CLI_BENCH_H
 
 #include "rows.h"
 
-typedef enum { FLUSH_READ, FLUSH_WRITE, FLUSH_NONE } flush_t;
+typedef enum { FLUSH_READ, FLUSH_WRITE, FLUSH_NONE, FLUSH_DEFAULT } flush_t;
 extern const char *const flush_names[];
 extern const char *const store_names[];
 
@@ -14,7 +14,6 @@ enum { MAX_RUNS = 99 };
 typedef struct {
     unsigned runs;
     unsigned shrink; /* the built-in sizes are divided by this */
-    unsigned seed;   /* of the sampled shapes */
     flush_t flush;
     size_t flush_bytes;
     bool driver_fill;
@@ -22,7 +21,12 @@ typedef struct {
     bool quiet; /* show no progress */
 } settings_t;
 
-/* Sets `flush_bytes`, and `shrink` if it is 0. */
+#define DEFAULT_SETTINGS                                                                           \
+    {                                                                                              \
+        .flush = FLUSH_DEFAULT, .driver_fill = true                                                \
+    }
+
+/* Sets `flush_bytes`, and those of `runs`, `shrink` and `flush` that are still the default. */
 void settings_suit_device(settings_t *settings, const device_t *device);
 
 /* Says on stderr that row `index` has begun. On a terminal, progress_end() wipes that. */
@@ -32,12 +36,17 @@ void progress_end(void);
 /* How many kernels this program has appended, the library's included. On Windows it stays 0. */
 extern unsigned launches_so_far;
 
-/* The bytes in the 32-byte sectors that an allocated job stores to: the least that memory must
- * write. For a large tensor it is an estimate, from an even sample of the sectors. */
-size_t floor_bytes(const job_t *job);
+/* The piece in which a device's caches write to memory. */
+typedef struct {
+    size_t bytes;
+    const char *name; /* in the plural */
+} write_unit_t;
 
-/* Appends the work of an allocated job with a call for each tensor, slice, row or counter. */
-ze_result_t append_singly(const job_t *job);
+write_unit_t write_unit(const device_t *device);
+
+/* The bytes in the units that an allocated job stores to. For a large tensor it is an estimate,
+ * from an even sample of the units. */
+size_t floor_bytes(const job_t *job, write_unit_t unit);
 
 /* All 0 where not measured. */
 typedef struct {
@@ -74,13 +83,13 @@ typedef struct {
 /* Runs the row on poisoned memory, checks it, and times it if it is right. Sets `row->bytes`. */
 result_t measure_row(const bench_timer_t *timer, row_t *row);
 
-/* Measures and prints the rows from index `first` on. Returns how many failed. */
-size_t bench_rows(const bench_timer_t *timer, const rows_t *rows, size_t first);
+/* Measures and prints the rows. Returns how many failed. */
+size_t bench_rows(const bench_timer_t *timer, const rows_t *rows);
 
 void print_begin(const device_t *device, const settings_t *settings, double empty_us);
 /* `previous` is the row printed last, or NULL. */
 void print_row(const settings_t *settings, const row_t *row, const row_t *previous,
                const result_t *result);
-void print_end(const settings_t *settings);
+void print_end(const device_t *device, const settings_t *settings);
 
 #endif

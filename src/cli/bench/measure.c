@@ -6,15 +6,10 @@
 /* How much of each result the host reads back. */
 #define CHECKED_BYTES (256 * KIB)
 
-static ze_result_t append_row(const row_t *row, ze_event_handle_t signal)
-{
-    return row->is_singly ? append_singly(&row->job) : job_append(&row->job, signal);
-}
-
 static void own_work(const device_t *device, const void *row, ze_event_handle_t signal)
 {
     (void)device;
-    REQUIRE(append_row(row, signal));
+    REQUIRE(job_append(&((const row_t *)row)->job, signal));
 }
 
 /* A zero-out for constants. For random tensors it is the flat fill with the first one's type and
@@ -55,8 +50,8 @@ static result_t check_and_time(const bench_timer_t *timer, row_t *row)
     const device_t *device = timer->device;
     const job_t *job = &row->job;
     unsigned before = launches_so_far;
-    ze_result_t appended = append_row(row, NULL);
-    bool is_one_launch = launches_so_far - before == 1 && !row->is_singly;
+    ze_result_t appended = job_append(job, NULL);
+    bool is_one_launch = launches_so_far - before == 1;
     result_t result = {.status = ROW_FAILED, .reason = text_of("%s", zefill_last_error())};
     device_run(device);
     if (appended == ZE_RESULT_ERROR_UNSUPPORTED_FEATURE &&
@@ -69,7 +64,7 @@ static result_t check_and_time(const bench_timer_t *timer, row_t *row)
         return result;
 
     result.status = ROW_OK;
-    row->bytes = floor_bytes(job);
+    row->bytes = floor_bytes(job, write_unit(device));
     if (row->bytes == 0) {
         result.reason = text_of("nothing to store");
         return result;

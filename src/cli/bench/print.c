@@ -23,16 +23,16 @@ void print_begin(const device_t *device, const settings_t *settings, double empt
         putchar('{');
         print_json_string("version", zefill_version());
         print_json_string("device", device->properties.name);
-        print_json_string("driver", device_origin().text);
+        print_json_string("driver", device_origin(device).text);
         print_json_string("stores", store_names[device->info.stores]);
         print_json_string("flush", flush_names[settings->flush]);
-        printf(
-            "\"flush_bytes\": %zu, \"runs\": %u, \"shrink\": %u, \"seed\": %u, \"empty_us\": %.3f, "
-            "\"rows\": [\n",
-            settings->flush_bytes, settings->runs, settings->shrink, settings->seed, empty_us);
+        printf("\"flush_bytes\": %zu, \"runs\": %u, \"shrink\": %u, \"write_unit_bytes\": %zu, "
+               "\"virtual\": %s, \"empty_us\": %.3f, \"rows\": [\n",
+               settings->flush_bytes, settings->runs, settings->shrink, write_unit(device).bytes,
+               device->is_virtual ? "true" : "false", empty_us);
         return;
     }
-    printf("%s\nDevice: %s, with %s stores\n", device_origin().text, device->properties.name,
+    printf("%s\nDevice: %s, with %s stores\n", device_origin(device).text, device->properties.name,
            store_names[device->info.stores]);
     printf("Times:  medians of %u, ", settings->runs);
     if (settings->flush == FLUSH_NONE)
@@ -41,6 +41,8 @@ void print_begin(const device_t *device, const settings_t *settings, double empt
         printf("each after a %s of %s", flush_names[settings->flush],
                size_text(settings->flush_bytes).text);
     printf("; the smallest launch takes %.1f us\n", empty_us);
+    if (device->is_virtual)
+        puts("        They are the interpreter's, by the host's clock, and tell nothing of a GPU.");
     if (settings->shrink > 1)
         printf("Sizes:  1/%u of the standard ones\n", settings->shrink);
 }
@@ -57,7 +59,7 @@ static void print_json_row(const row_t *row, const result_t *result)
     print_json_string("name", row->name);
     print_json_string("operation", row->job.operation->name);
     if (row->job.operation->data == EFFECT_RANDOM && !row->job.network) {
-        print_json_string("distribution", distribution_name(row->job.random.distribution));
+        print_json_string("distribution", distribution_names[row->job.random.distribution]);
         print_json_string("type", zefill_dtype_name(row->job.layout.dtype));
         printf("\"type_bits\": %d, \"max\": %lld, ", zefill_dtype_bits(row->job.layout.dtype),
                (long long)row->job.random.max);
@@ -116,13 +118,17 @@ void print_row(const settings_t *settings, const row_t *row, const row_t *previo
     fflush(stdout);
 }
 
-void print_end(const settings_t *settings)
+void print_end(const device_t *device, const settings_t *settings)
 {
-    puts(settings->json ? "]}"
-                        : "\nBytes are those of the 32-byte sectors that a row stores to. Host is "
-                          "the time to append it.\n"
-                          "Flat is zefill's flat fill of as many bytes: a zero-out for constants, "
-                          "raw bits for flat random\n"
-                          "fills, and the same distribution for random tensors. Fill is "
-                          "zeCommandListAppendMemoryFill.");
+    if (settings->json)
+        puts("]}");
+    else
+        printf(
+            "\nBytes are those of the %zu-byte %s that a row stores to. Host is the time to "
+            "append it.\n"
+            "Flat is zefill's flat fill of as many bytes: a zero-out for constants, raw bits for "
+            "flat random\n"
+            "fills, and the same distribution for random tensors. Fill is "
+            "zeCommandListAppendMemoryFill.\n",
+            write_unit(device).bytes, write_unit(device).name);
 }

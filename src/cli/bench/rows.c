@@ -1,3 +1,4 @@
+/* Makes rows from the lines of a problem file. */
 #include "rows.h"
 
 #include "../problem.h"
@@ -5,91 +6,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-
-static const struct {
-    const char *name;
-    group_t *add;
-} groups[] = {
-    {"zero", add_zero},
-    {"pattern", add_patterns},
-    {"random", add_random},
-    {"draws", add_draws},
-    {"pad", add_pad},
-    {"pad10", add_pad10},
-    {"tensor", add_tensor},
-    {"cliffs", add_cliffs},
-    {"tags", add_constant_tags},
-    {"layouts", add_layouts},
-    {"random-tags", add_random_tags},
-    {"batch", add_batch},
-    {"models", add_models},
-    {"serving", add_serving},
-    {"mode", add_modes},
-};
-
-unsigned rows_parse_groups(const char *names)
-{
-    unsigned chosen = 0;
-    do {
-        size_t length = strcspn(names, ", "), i = 0;
-        text_t name = text_of("%.*s", (int)length, names), known = {""};
-        for (; i < COUNT_OF(groups) && strcasecmp(name.text, groups[i].name) != 0; i++)
-            text_append(&known, " %s", groups[i].name);
-        if (i == COUNT_OF(groups))
-            die(EXIT_USAGE, "'%s' is not a group; the groups are%s", name.text, known.text);
-        chosen |= 1U << i;
-        names += length + strspn(names + length, ", ");
-    } while (*names);
-    return chosen;
-}
-
-void rows_add_groups(rows_t *rows, unsigned chosen)
-{
-    for (size_t i = 0; i < COUNT_OF(groups); i++) {
-        rows->group = groups[i].name;
-        if (chosen >> i & 1)
-            groups[i].add(rows);
-    }
-}
-
-bool takes_one_layout(const operation_t *operation)
-{
-    return (operation->takes & ~(unsigned)TAKES_SHARD) == 0;
-}
-
-const operation_t *rows_parse_operation(const char *name)
-{
-    text_t plain = text_of("%s", name), known = {""};
-    for (char *dash; (dash = strchr(plain.text, '-'));)
-        *dash = '_';
-    for (const operation_t *operation = operations; operation->name; operation++) {
-        if (!takes_one_layout(operation))
-            continue;
-        if (strcasecmp(plain.text, operation->name) == 0 ||
-            strcasecmp(plain.text, text_of("zefill_%s", operation->name).text) == 0)
-            return operation;
-        text_append(&known, " %s", operation->name);
-    }
-    die(EXIT_USAGE, "'%s' is not an operation on one layout; those are%s", name, known.text);
-}
-
-typedef struct {
-    rows_t *rows;
-    const operation_t *operation;
-} problems_t;
-
-static void add_problem(void *context, const char *tag, const zefill_layout_t *layout)
-{
-    const problems_t *problems = context;
-    rows_add(problems->rows, shape_text(tag, layout).text,
-             (job_t){problems->operation, .layout = *layout});
-}
-
-void rows_add_problems(rows_t *rows, const char *path, const operation_t *operation)
-{
-    rows->group = "problems";
-    read_problems(path, add_problem, &(problems_t){rows, operation});
-}
 
 void rows_add(rows_t *rows, const char *name, job_t job)
 {
@@ -100,48 +16,19 @@ void rows_add(rows_t *rows, const char *name, job_t job)
     snprintf(row->name, sizeof row->name, "%.*s", (int)sizeof row->name - 1, name);
 }
 
-void rows_add_pair(rows_t *rows, const char *name, job_t job)
-{
-    rows_add(rows, name, job);
-    rows_add(rows, text_of("%s, singly", name).text, job);
-    rows->items[rows->count - 1].is_singly = true;
-}
-
-void add_constants(rows_t *rows, const char *name, const zefill_layout_t *layout)
-{
-    if (zefill_layout_has_padding(layout))
-        rows_add(rows, text_of("pad %s", name).text,
-                 (job_t){operation_named("zero_pad"), .layout = *layout});
-    rows_add(rows, text_of("fill %s", name).text,
-             (job_t){operation_named("fill_tensor"), .layout = *layout});
-}
-
-/* Dimensions without blocks shrink first, and the others lose only whole blocks, so that the
- * padding keeps its form. The first dimension without blocks grows. */
-zefill_layout_t scaled_layout(const rows_t *rows, shape_t shape, int factor)
-{
-    zefill_layout_t layout = parse_layout(shape.dtype, shape.tag, shape.dims, "");
-    int64_t dims[ZEFILL_MAX_DIMS], shrink = rows->shrink;
-    for (int blocked = 0; blocked <= 1; blocked++) {
-        for (int d = 0; d < layout.ndims; d++) {
-            int64_t block = zefill_layout_block(&layout, d), blocks = layout.dims[d] / block;
-            if ((block > 1) != blocked)
-                continue;
-            int64_t divisor = blocks ? MIN(shrink, blocks) : 1;
-            dims[d] = (blocks / divisor * block + layout.dims[d] % block) * (blocked ? 1 : factor);
-            shrink /= divisor;
-            factor = 1;
-        }
-    }
-    REQUIRE(zefill_layout_from_tag(&layout, shape.dtype, layout.ndims, dims, shape.tag));
-    return layout;
-}
-
-text_t shape_text(const char *tag, const zefill_layout_t *layout)
-{
-    return text_of("%s %s %s", zefill_dtype_name(layout->dtype), tag,
-                   list_text(layout->dims, layout->ndims, "x").text);
-}
+const char *const distribution_names[] = {
+    [ZEFILL_DEFAULT] = "default",
+    [ZEFILL_BITS] = "bits",
+    [ZEFILL_FINITE] = "finite",
+    [ZEFILL_UNIFORM] = "uniform",
+    [ZEFILL_NORMAL] = "normal",
+    [ZEFILL_INTEGERS] = "integers",
+    [ZEFILL_BERNOULLI] = "bernoulli",
+    [ZEFILL_UNIFORM_FLOOR] = "uniform floor",
+    [ZEFILL_TRUNCATED_NORMAL] = "truncated normal",
+    [ZEFILL_EXPONENTIAL] = "exponential",
+    NULL,
+};
 
 zefill_random_t plain_random(zefill_distribution_t distribution, zefill_dtype_t dtype)
 {
@@ -177,19 +64,162 @@ zefill_random_t plain_random(zefill_distribution_t distribution, zefill_dtype_t 
     return random;
 }
 
-const char *distribution_name(zefill_distribution_t distribution)
+bool can_draw(const zefill_random_t *random, zefill_dtype_t dtype)
 {
-    static const char *const names[] = {
-        [ZEFILL_DEFAULT] = "default",
-        [ZEFILL_BITS] = "bits",
-        [ZEFILL_FINITE] = "finite",
-        [ZEFILL_UNIFORM] = "uniform",
-        [ZEFILL_NORMAL] = "normal",
-        [ZEFILL_INTEGERS] = "integers",
-        [ZEFILL_BERNOULLI] = "bernoulli",
-        [ZEFILL_UNIFORM_FLOOR] = "uniform floor",
-        [ZEFILL_TRUNCATED_NORMAL] = "truncated normal",
-        [ZEFILL_EXPONENTIAL] = "exponential",
-    };
-    return names[distribution];
+    uint64_t element;
+    return zefill_fill_random_host(&element, dtype, 1, random) == ZE_RESULT_SUCCESS;
+}
+
+static text_t with_underscores(const char *name)
+{
+    text_t plain = text_of("%s", name);
+    for (char *gap; (gap = strpbrk(plain.text, "- "));)
+        *gap = '_';
+    return plain;
+}
+
+/* Case does not matter, nor does the prefix that the name has in the header. */
+static bool is_named(const char *typed, const char *name)
+{
+    text_t plain = with_underscores(typed);
+    size_t prefix = strncasecmp(plain.text, "zefill_", strlen("zefill_")) ? 0 : strlen("zefill_");
+    return strcasecmp(plain.text + prefix, with_underscores(name).text) == 0;
+}
+
+bool takes_one_layout(const operation_t *operation)
+{
+    return (operation->takes & ~(unsigned)TAKES_SHARD) == 0;
+}
+
+const operation_t *parse_operation(const char *name, const char *where)
+{
+    text_t known = {""};
+    for (const operation_t *operation = operations; operation->name; operation++) {
+        if (!takes_one_layout(operation))
+            continue;
+        if (is_named(name, operation->name))
+            return operation;
+        text_append(&known, " %s", operation->name);
+    }
+    die(EXIT_USAGE, "%s'%s' is not an operation on one layout; those are%s", where, name,
+        known.text);
+}
+
+static zefill_distribution_t parse_distribution(const char *name, const char *where)
+{
+    text_t known = {""};
+    for (zefill_distribution_t kind = ZEFILL_DEFAULT; distribution_names[kind]; kind++) {
+        if (is_named(name, distribution_names[kind]))
+            return kind;
+        text_append(&known, " %s", with_underscores(distribution_names[kind]).text);
+    }
+    die(EXIT_USAGE, "%s'%s' is not a distribution; those are%s", where, name, known.text);
+}
+
+/* Dimensions without blocks shrink first, and the others lose only whole blocks, so that the
+ * padding keeps its form. */
+static void shrink_layout(zefill_layout_t *layout, const char *tag, int64_t shrink)
+{
+    int64_t dims[ZEFILL_MAX_DIMS];
+    for (int blocked = 0; blocked <= 1; blocked++) {
+        for (int d = 0; d < layout->ndims; d++) {
+            int64_t block = zefill_layout_block(layout, d), blocks = layout->dims[d] / block;
+            if ((block > 1) != blocked)
+                continue;
+            int64_t divisor = blocks ? MIN(shrink, blocks) : 1;
+            dims[d] = blocks / divisor * block + layout->dims[d] % block;
+            shrink /= divisor;
+        }
+    }
+    REQUIRE(zefill_layout_from_tag(layout, layout->dtype, layout->ndims, dims, tag));
+}
+
+typedef struct {
+    rows_t *rows;
+    unsigned shrink;
+    const operation_t *operation; /* for a line that names none */
+    line_keys_t keys;
+} source_t;
+
+/* Adds a row for each distribution of the line, or just one. The row's name starts with what the
+ * line says of the operation and the distribution. */
+static void add_distributions(const source_t *source, job_t job, const char *prefix,
+                              const char *shape)
+{
+    const char *where = source->keys.where.text;
+    text_t names = source->keys.values[KEY_DISTRIBUTION];
+    char *rest = NULL, *name = strtok_r(names.text, "," BLANKS, &rest);
+    if (!name)
+        rows_add(source->rows, text_of("%s%s", prefix, shape).text, job);
+    else if (job.operation->data != EFFECT_RANDOM)
+        die(EXIT_USAGE, "%s%s takes no distribution", where, job.operation->name);
+    for (; name; name = strtok_r(NULL, "," BLANKS, &rest)) {
+        zefill_distribution_t kind = parse_distribution(name, where);
+        job.random = plain_random(kind, job.layout.dtype);
+        if (!can_draw(&job.random, job.layout.dtype))
+            die(EXIT_USAGE, "%s%s", where, zefill_last_error());
+        rows_add(source->rows, text_of("%s%s %s", prefix, distribution_names[kind], shape).text,
+                 job);
+    }
+}
+
+/* Shrinks the layout and applies the line's keys. Returns such as "f16 nChw16c 1x3x8x8". */
+static text_t shape_layout(const source_t *source, const char *tag, zefill_layout_t *layout)
+{
+    const char *where = source->keys.where.text;
+    const char *strides = source->keys.values[KEY_STRIDES].text;
+    const char *border = source->keys.values[KEY_BORDER].text;
+    if (source->shrink > 1)
+        shrink_layout(layout, tag, source->shrink);
+    text_t shape = text_of("%s %s %s", zefill_dtype_name(layout->dtype), tag,
+                           list_text(layout->dims, layout->ndims, "x").text);
+    if (*strides) {
+        set_strides(layout, strides, text_of("%sstrides=: ", where).text);
+        text_append(&shape, ", strides %s", list_text(layout->strides, layout->ndims, ",").text);
+    }
+    if (*border) {
+        add_border(layout, tag, border, border, where);
+        text_append(&shape, ", border %s",
+                    list_text(layout->padded_offsets, layout->ndims, ",").text);
+    }
+    return shape;
+}
+
+static void add_problem(void *context, const char *tag, const zefill_layout_t *layout)
+{
+    const source_t *source = context;
+    job_t job = {source->operation, .layout = *layout};
+    text_t shape = shape_layout(source, tag, &job.layout);
+
+    text_t names = source->keys.values[KEY_OPERATION];
+    char *rest = NULL, *name = strtok_r(names.text, "," BLANKS, &rest);
+    if (name) {
+        for (; name; name = strtok_r(NULL, "," BLANKS, &rest)) {
+            job.operation = parse_operation(name, source->keys.where.text);
+            add_distributions(source, job, text_of("%s ", job.operation->name).text, shape.text);
+        }
+        return;
+    }
+    /* A distribution asks for a random fill. A flat one's row is named by its type alone. */
+    if (*source->keys.values[KEY_DISTRIBUTION].text && job.operation->data != EFFECT_RANDOM) {
+        size_t bits = (size_t)job.layout.dims[0] * (size_t)zefill_dtype_bits(layout->dtype);
+        bool is_flat = layout->ndims == 1 && zefill_layout_bytes(&job.layout) * 8 == bits;
+        job.operation = operation_named(is_flat ? "fill_random" : "fill_random_tensor");
+        if (is_flat)
+            shape = text_of("%s", zefill_dtype_name(layout->dtype));
+    }
+    add_distributions(source, job, "", shape.text);
+}
+
+void rows_add_lines(rows_t *rows, const char *lines)
+{
+    source_t source = {rows, rows->shrink, .operation = operation_named("zero_pad")};
+    read_keyed_problems(rows->group, lines, &source.keys, add_problem, &source);
+}
+
+void rows_add_file(rows_t *rows, const char *path, const operation_t *operation)
+{
+    source_t source = {rows, .shrink = 1, .operation = operation};
+    rows->group = "problems";
+    read_keyed_problems(path, NULL, &source.keys, add_problem, &source);
 }

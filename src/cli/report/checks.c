@@ -19,10 +19,9 @@ static void add_random_fills(rows_t *rows, zefill_distribution_t distribution, z
     job_t job = {operation_named("fill_random"),
                  .layout = flat_layout(dtype, rows->device->info.compute_units * CORE_BYTES + 8),
                  .misalignment = 8, .random = plain_random(distribution, dtype)};
-    uint64_t element;
-    if (zefill_fill_random_host(&element, dtype, 1, &job.random) != ZE_RESULT_SUCCESS)
+    if (!can_draw(&job.random, dtype))
         return; /* a pairing that makes no sense */
-    text_t name = text_of("%s %s", distribution_name(distribution), zefill_dtype_name(dtype));
+    text_t name = text_of("%s %s", distribution_names[distribution], zefill_dtype_name(dtype));
     rows_add(rows, name.text, job);
     job.operation = operation_named("fill_random_tensor");
     job.layout = parse_layout(dtype, "nChw16c", "2x19x7x9", "");
@@ -35,15 +34,9 @@ static rows_t list_checks(const device_t *device)
     rows_add_groups(&rows, rows_parse_groups("zero,pattern,random,pad,tensor,cliffs,batch,models,"
                                              "serving,mode"));
     rows.group = "pairings";
-    for (zefill_distribution_t kind = ZEFILL_DEFAULT; kind <= ZEFILL_EXPONENTIAL; kind++)
+    for (zefill_distribution_t kind = ZEFILL_DEFAULT; distribution_names[kind]; kind++)
         for (zefill_dtype_t dtype = ZEFILL_F64; zefill_dtype_bits(dtype); dtype++)
             add_random_fills(&rows, kind, dtype);
-
-    size_t kept = 0;
-    for (size_t i = 0; i < rows.count; i++)
-        if (!rows.items[i].is_singly)
-            rows.items[kept++] = rows.items[i];
-    rows.count = kept;
     return rows;
 }
 
@@ -86,8 +79,8 @@ static size_t check_vector_stores(const device_t *device, coverage_t *coverage)
     zefill_options_t options = {.stores = ZEFILL_STORES_VECTOR};
     REQUIRE(zefill_open(device->context, device->handle, &options, &other.zefill));
     REQUIRE(zefill_get_device_info(other.zefill, &other.info));
-    rows_t rows = {.group = "vector stores", .shrink = SHRINK};
-    add_zero(&rows);
+    rows_t rows = {.shrink = SHRINK};
+    rows_add_groups(&rows, rows_parse_groups("zero"));
     size_t failed = check_rows(&other, rows, coverage);
     zefill_close(other.zefill);
     return failed;

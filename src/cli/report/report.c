@@ -15,9 +15,6 @@ static const char help[] =
     "  --device N      as numbered by 'zefill devices'; 0 unless given\n"
     "  --output FILE   write there, and not to a new zefill-report.txt; - is stdout\n";
 
-/* The virtual GPU interprets each instruction, so it gets 256 KiB in place of 1 GiB. */
-enum { VIRTUAL_SHRINK = 4096 };
-
 static text_t output_path; /* empty if the report goes to stdout itself */
 static bool has_result;
 
@@ -106,17 +103,15 @@ static text_t driver_version(ze_driver_handle_t driver)
                    properties.driverVersion, ZE_MAJOR_VERSION(api), ZE_MINOR_VERSION(api));
 }
 
-/* Returns whether the GPU is virtual. */
-static bool report_system(const device_t *devices, unsigned count)
+static void report_system(const device_t *devices, unsigned count)
 {
-    bool is_virtual;
+    bool has_virtual_gpu;
     begin_section("System");
     printf("  System         %s\n", platform_system().text);
-    printf("  Kernel driver  %s\n", platform_kernel_drivers(&is_virtual).text);
+    printf("  Kernel driver  %s\n", platform_kernel_drivers(&has_virtual_gpu).text);
     printf("  Loader         %s\n", loader_versions().text);
     for (unsigned i = 0; i < count; i++)
         printf("  Device %-7u %s\n", i, devices[i].properties.name);
-    return is_virtual;
 }
 
 static void report_no_gpu(const device_t *devices, unsigned count)
@@ -137,48 +132,38 @@ static void report_no_gpu(const device_t *devices, unsigned count)
 
 static rows_t list_headlines(const device_t *device, unsigned shrink)
 {
-    static const shape_t image = {ZEFILL_F16, "nChw16c", "256x3x224x224"};
-    static const shape_t weights = {ZEFILL_F32, "OIhw16i16o", "2048x2048x3x3"};
     rows_t rows = {.group = "timings", .device = device, .shrink = shrink};
-    rows_add(&rows, "zero-out", flat_job(&rows, "zero_out", ZEFILL_U8));
-    rows_add(&rows, "zero-pad f16 nChw16c",
-             (job_t){operation_named("zero_pad"), .layout = scaled_layout(&rows, image, 1)});
-    add_pairing(&rows, ZEFILL_UNIFORM, ZEFILL_F32);
-    add_pairing(&rows, ZEFILL_NORMAL, ZEFILL_F32);
-    add_pairing(&rows, ZEFILL_UNIFORM, ZEFILL_BF16);
-    add_pairing(&rows, ZEFILL_NORMAL, ZEFILL_BF16);
-    rows_add(&rows, "normal f32 OIhw16i16o",
-             (job_t){operation_named("fill_random_tensor"),
-                     .layout = scaled_layout(&rows, weights, 1),
-                     .random = plain_random(ZEFILL_NORMAL, ZEFILL_F32)});
+    rows_add(&rows, "zero_out", flat_job(&rows, "zero_out", ZEFILL_U8));
+    rows_add_lines(&rows, "f16 nChw16c 256x3x224x224 operation=zero_pad\n"
+                          "f32 a 268435456 distribution=uniform,normal\n"
+                          "bf16 a 536870912 distribution=uniform,normal\n"
+                          "f32 OIhw16i16o 2048x2048x3x3 distribution=normal\n");
     return rows;
 }
 
 /* Returns how many of the timed results were wrong. */
-static size_t report_timings(const device_t *device, bool is_virtual)
+static size_t report_timings(const device_t *device)
 {
-    settings_t settings = {.runs = 5, .driver_fill = true};
-    if (is_virtual)
-        settings = (settings_t){
-            .runs = 1, .shrink = VIRTUAL_SHRINK, .flush = FLUSH_NONE, .driver_fill = true};
+    settings_t settings = DEFAULT_SETTINGS;
     settings_suit_device(&settings, device);
-    begin_section(is_virtual ? "Timings, modelled by the virtual GPU" : "Timings");
+    begin_section(device->is_virtual ? "Timings of the virtual GPU's interpreter" : "Timings");
     bench_timer_t timer;
     timer_open(&timer, device, &settings);
     rows_t rows = list_headlines(device, settings.shrink);
-    size_t failed = bench_rows(&timer, &rows, 0);
+    size_t failed = bench_rows(&timer, &rows);
     free(rows.items);
 
-    begin_section(is_virtual ? "Gather from L1, modelled by the virtual GPU" : "Gather from L1");
+    begin_section(device->is_virtual ? "Gather, in the virtual GPU's interpreter"
+                                     : "Gather from L1");
     failed += !report_gather(&timer);
     timer_close(&timer);
     return failed;
 }
 
-static int report_gpu(device_t *device, bool is_virtual)
+static int report_gpu(device_t *device)
 {
     const char *name = device->properties.name;
-    printf("  GPU            %s%s\n", name, is_virtual ? ", VIRTUAL" : "");
+    printf("  GPU            %s%s\n", name, device->is_virtual ? ", VIRTUAL" : "");
     printf("  Driver         %s\n", driver_version(device->driver).text);
     REQUIRE(device_open(device, NULL));
     device_print_features(device);
@@ -186,7 +171,7 @@ static int report_gpu(device_t *device, bool is_virtual)
     begin_section("Checks");
     checks_t checks = report_checks(device);
     device_print_modules(device);
-    size_t failed = checks.failed + report_timings(device, is_virtual);
+    size_t failed = checks.failed + report_timings(device);
     device_close(device);
 
     text_t result = text_of("Every operation and every kernel gave right bytes on %s.", name);
@@ -194,10 +179,10 @@ static int report_gpu(device_t *device, bool is_virtual)
         result = text_of("FAILED. %zu checks failed on %s.", failed, name);
     else if (!checks.is_complete)
         result = text_of("INCOMPLETE. No check failed on %s, but some kernel never ran.", name);
-    if (is_virtual)
+    if (device->is_virtual)
         text_append(&result, " But this GPU is virtual, which settles nothing about hardware.");
     print_result(result.text);
-    return failed || !checks.is_complete || is_virtual ? EXIT_FAILURE : EXIT_SUCCESS;
+    return failed || !checks.is_complete || device->is_virtual ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 int report_command(int argc, char **argv)
@@ -226,12 +211,12 @@ int report_command(int argc, char **argv)
     atexit(print_early_end);
     printf("zefill %s report. Its last line is the result, or else where the program died.\n",
            zefill_version());
-    bool is_virtual = report_system(devices, count);
+    report_system(devices, count);
     if (!has_gpu) {
         report_no_gpu(devices, count);
         return EXIT_FAILURE;
     }
     if (!device_chosen_driver())
         device_explain_unlisted(stdout, devices, count);
-    return report_gpu(&devices[index], is_virtual);
+    return report_gpu(&devices[index]);
 }
