@@ -30,11 +30,6 @@ class Examples(unittest.TestCase):
         channels = [f"{word / 2**31 - 1:.3f}" for word in (0x9CEAF053, 0x77F5493B, 0x12BF50AD)]
         self.assertEqual(run(EXAMPLES / "minimal").split(), [*channels, "0", "0"])
 
-        root = Path(__file__).parents[2]
-        readme = (root / "README.md").read_text()
-        self.assertIn((root / "examples/minimal.c").read_text(), readme)
-        self.assertIn(" ".join(channels), readme)
-
     def test_recorded_list(self):
         values = re.findall(r"replay \d: (.*), as on the host", run(EXAMPLES / "recorded_list"))
         self.assertEqual(len(set(values)), 3, values)

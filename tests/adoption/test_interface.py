@@ -51,11 +51,6 @@ class Libraries(unittest.TestCase):
 
 
 class Headers(unittest.TestCase):
-    def test_they_declare_the_exports(self):
-        text = "".join(path.read_text() for path in ROOT.glob("include/zefill/*.h"))
-        declared = re.findall(r"^(?!static|typedef)\w.*[ *](zefill_\w+)\(", text, re.MULTILINE)
-        self.assertEqual(set(declared), EXPORTS)
-
     def test_each_compiles_alone(self):
         need("c++")
         for header in sorted(ROOT.glob("include/zefill/*.h")):

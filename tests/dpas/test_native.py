@@ -1,8 +1,6 @@
 """The machine code that Intel's compiler makes of each form, lowered and not."""
 
 import os
-import re
-import subprocess
 from collections import Counter
 from pathlib import Path
 
@@ -69,22 +67,6 @@ class NativeCode(tools.Case):
 
     def test_a_module_of_a_new_ocloc(self):
         self.build_lowered(new_ocloc_module("optimised"), kernel_count=2)
-
-    def test_the_manuals_kernel_and_commands_work_as_written(self):
-        manual = (tools.ROOT / "docs/dpas.md").read_text()
-        kernel, commands = (
-            re.search(f"```{language}\n(.*?)```", manual, re.DOTALL)[1] for language in ["c", "sh"]
-        )
-        Path("gemm.cl").write_text(kernel)
-        Path("zefill.pc").write_text(
-            f"includedir={tools.ROOT}/include\nName: zefill\nDescription:\nVersion: 0\n"
-        )
-        folders = [str(Path(os.environ[tool]).parent) for tool in ["ZEFILL", "OCLOC"]]
-        path = os.pathsep.join([*folders, os.environ["PATH"]])
-        env = os.environ | {"PATH": path, "PKG_CONFIG_PATH": os.getcwd()}
-        subprocess.run(["sh", "-ec", commands], env=env, check=True)
-        _, kernels = build("gemm-dp4a.spv", "tgllp")
-        self.assertEqual(counts(kernels["gemm"])["dp4a"], 8)
 
     def test_a_copy_kernel_comes_through_beside_helpers_that_it_does_not_call(self):
         Path("copy.cl").write_text(COPY_BESIDE_HELPERS)

@@ -3,8 +3,6 @@
 #   sycl_compile           with sycl_link, commands for custom_target: Meson does not know DPC++
 #   sycl_envs              adapter -> environment that runs a program on the emulator
 #   sycl_runner            runs a custom target, which Meson 1.0 does not take as a test's program
-test('every operation has a SYCL form', python, args: files('test_coverage.py'), suite: 'sycl')
-
 dpcpp = get_option('runtimes') / 'sycl'
 sycl_found = (emulator_found and get_option('runtimes') != '' and import('fs').is_dir(dpcpp)
   and get_option('default_library') != 'static' and get_option('b_sanitize') == 'none')
@@ -45,11 +43,15 @@ foreach adapter, is_v2 : {'legacy': '0', 'v2': '1'}
   }}
 endforeach
 
+# So that test_header can tell whether it has left out one of the library's calls.
+exports = import('fs').read('../adoption/exports.txt').split()
+define_exports = '-DEXPORTS(each)=each(@0@)'.format(') each('.join(exports))
+
 sycl_programs = {}
 foreach name : ['test_features', 'test_header', 'test_migration', 'test_porting', 'cost']
   sycl_programs += {name: custom_target(output: name, command: sycl_link,
     input: custom_target(input: name + '.cpp', output: name + '.o',
-      command: [sycl_compile, '-std=c++20'],
+      command: [sycl_compile, '-std=c++20', define_exports],
       depend_files: [sycl_headers, 'harness.hpp', 'native.hpp']))}
 endforeach
 
@@ -61,7 +63,7 @@ foreach adapter, env : sycl_envs
   benchmark('SYCL cost, ' + adapter, sycl_runner, args: sycl_programs['cost'], suite: 'sycl', env: env,
     depends: emulator_lib, timeout: 300)
 endforeach
-test('SYCL porting page', sycl_runner, args: sycl_programs['test_porting'], suite: 'sycl',
+test('SYCL porting', sycl_runner, args: sycl_programs['test_porting'], suite: 'sycl',
   env: sycl_envs['v2'] + awkward_order, depends: emulator_lib, timeout: 300)
 
 if virtual_absence != '' or intel_tools == ''

@@ -1,7 +1,10 @@
 // <zefill/sycl.hpp>: its operations, its order among SYCL's commands, its errors and its lifetime.
 #include "native.hpp"
 
+#include <zefill/adapter.h>
+
 #include <array>
+#include <set>
 
 namespace
 {
@@ -45,10 +48,12 @@ class comparison
   public:
     sycl::queue queue = new_queue();
     memory<uint8_t> data{queue, bytes};
+    std::set<std::string> checked;
 
     template <typename Function, typename Method, typename... Arguments>
     void check(const char *name, Function function, Method method, Arguments... arguments)
     {
+        checked.insert(name);
         sycl::event poisoned = queue.memset(data.get(), poison, bytes);
         const std::vector<uint8_t> through_sycl =
             data.read((fills_.*method)(arguments..., poisoned));
@@ -63,7 +68,12 @@ class comparison
     zefill_sycl::queue fills_{queue};
 };
 
-#define OPERATION(name) #name, zefill_##name, &zefill_sycl::queue::name
+#define OPERATION(name) "zefill_" #name, zefill_##name, &zefill_sycl::queue::name
+
+// Whether a function of the library takes a command list.
+template <typename Function> constexpr bool appends = false;
+template <typename... Rest>
+constexpr bool appends<ze_result_t(zefill_handle_t, ze_command_list_handle_t, Rest...)> = true;
 
 void every_operation_writes_what_its_c_call_writes()
 {
@@ -107,6 +117,10 @@ void every_operation_writes_what_its_c_call_writes()
     same.check(OPERATION(advance_counter), words, 5);
     same.check(OPERATION(advance_counters), words, 3, 5);
     same.check(OPERATION(init_batch), entries, 2);
+
+#define EXPECT_CHECKED(function)                                                                   \
+    expect(same.checked.contains(#function) == appends<decltype(function)>, #function, __LINE__);
+    EXPORTS(EXPECT_CHECKED)
 }
 
 enum class writer { copy, host_task };
@@ -282,9 +296,8 @@ void bad_input_throws_at_the_call_and_writes_nothing()
     expect_refusal(invalid, "stddev", [&] {
         fills.fill_random(ptr, ZEFILL_F32, 8, zefill_random_t{.distribution = ZEFILL_NORMAL});
     });
-    expect_refusal(sycl::errc::feature_not_supported, "mode.", [&] {
-        fills.zero_out_mode(ptr, 8, zefill_mode_t{.simd_width = 8, .dpas = 1});
-    });
+    expect_refusal(sycl::errc::feature_not_supported, "mode.",
+                   [&] { fills.zero_out_mode(ptr, 8, zefill_mode_t{.simd_width = 8, .dpas = 1}); });
     expect_refusal(invalid, "preload", [&] { zefill_sycl::queue(queue, {.preload = 1u << 30}); });
     const native c(queue);
     EXPECT(zefill_zero_out(fills.handle(), c.list, ptr, bytes, nullptr, 0, nullptr) ==

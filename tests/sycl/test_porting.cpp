@@ -1,4 +1,4 @@
-// The calls that docs/porting.md shows. test_coverage.py checks that each of them stands here.
+// The calls that take the place of SYCL's fills and of PyTorch's initialisers.
 #include "harness.hpp"
 
 #include <zefill/sycl.hpp>
@@ -121,7 +121,7 @@ void expect_moments(zefill_random_t random, moments expected)
     EXPECT(std::abs(std::sqrt(squares / count) - expected.deviation) < tolerance);
 }
 
-// The expected moments are the aims of each method, and not the formulas of the page.
+// The expected moments are the aims of each method, and not its formula.
 void distributions_have_the_moments_of_those_of_torch()
 {
     using std::sqrt;

@@ -1,8 +1,7 @@
-"""Runs the README's program and the command under Wine, as their users would."""
+"""Runs the minimal example and the command under Wine, as their users would."""
 
 import json
 import os
-import re
 import shutil
 import subprocess
 import tempfile
@@ -13,7 +12,6 @@ from built import BUILD, CLANG_CL_DLL, MINGW_DLL
 
 ROOT = Path(__file__).resolve().parents[2]
 GCC = "x86_64-w64-mingw32-gcc-posix"
-README = (ROOT / "README.md").read_text()
 CMAKE_PROJECT = """
 cmake_minimum_required(VERSION 3.16)
 project(minimal C)
@@ -39,8 +37,7 @@ class Programs(unittest.TestCase):
         cls.work = Path(cls.enterClassContext(tempfile.TemporaryDirectory(suffix=" with spaces")))
         run("meson", "install", "-C", BUILD, "--no-rebuild", "--destdir", cls.work)
         cls.prefix = cls.work / "usr/local"
-        blocks = re.findall(r"```c\n(.*?)```", README, re.DOTALL)
-        (cls.work / "minimal.c").write_text(next(text for text in blocks if "int main(" in text))
+        shutil.copy(ROOT / "examples/minimal.c", cls.work)
 
     def zefill(self, *arguments, **options):
         """The installed command, which must find the emulator by itself."""
@@ -50,15 +47,14 @@ class Programs(unittest.TestCase):
     def assert_prints_as_on_linux(self, program):
         """The program is put beside the DLLs."""
         output = run("wine", shutil.copy(program, self.prefix / "bin"))
-        self.assertRegex(output, r"\d")
-        self.assertIn(f"`{output.strip()}`", README)
+        self.assertEqual(output.strip(), "0.226 -0.063 -0.854 0 0")
 
-    def test_the_readme_program(self):
+    def test_the_example(self):
         flags = [f"-I{self.prefix}/include", f"-L{self.prefix}/lib", "-lzefill", "-lze_loader"]
         run(GCC, "minimal.c", "-o", "minimal.exe", *flags, cwd=self.work)
         self.assert_prints_as_on_linux(self.work / "minimal.exe")
 
-    def test_the_readme_program_through_cmake(self):
+    def test_the_example_through_cmake(self):
         (self.work / "CMakeLists.txt").write_text(CMAKE_PROJECT)
         options = ["-GNinja", "-DCMAKE_SYSTEM_NAME=Windows", f"-DCMAKE_C_COMPILER={GCC}"]
         run("cmake", "-B", "build", *options, f"-DCMAKE_PREFIX_PATH={self.prefix}", cwd=self.work)
