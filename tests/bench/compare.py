@@ -1,197 +1,146 @@
 #!/usr/bin/env python3
-"""Runs `zefill bench`, times cudaMemset, cuRAND and PyTorch on the same NVIDIA GPU, and prints each
-speed target with its ratio. Other options, such as --only GROUPS and --match TEXT, go to
-`zefill bench`. CUDA is used only for the groups zero, pattern, random and draws.
+"""Runs `zefill bench`, times cudaMemset, cuRAND and PyTorch on the same NVIDIA GPU, and prints the
+headline rows in Markdown. Other options, such as --only GROUPS, go to `zefill bench`.
 
-The exit code is 1 if a result was wrong or a figure could not be taken, whatever the ratios."""
+The exit code is 1 if a result was wrong, a figure could not be taken, or a ratio passed its limit
+in limits.txt. The limits are for full sizes on an NVIDIA GPU, and are checked only there."""
 
 import argparse
-import contextlib
-import dataclasses
 import json
-import re
+import statistics
 import subprocess
 import sys
-import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-import peers
-import targets
-from targets import Report, Row, Target
+from limits import read_limits
+from peers import Peers, Report, Row, peers_of
 
-PROGRESS = re.compile(r"\[(\d+)/(\d+)\] ([\w-]+): (.*)")
-MAX_CRASHES = 5
-SILENCE_LIMIT_S = 90  # the first use of a module compiles it
-FULL_SUMMARY_ROWS = 80
-
-
-def lines_of(command: list[str]) -> Iterator[str]:
-    """Both outputs of a program, which is killed if it falls silent."""
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
-        assert process.stdout
-        while True:
-            watchdog = threading.Timer(SILENCE_LIMIT_S, process.kill)
-            watchdog.start()
-            line = process.stdout.readline()
-            watchdog.cancel()
-            if not line:
-                break
-            yield line.decode(errors="replace").rstrip()
-    if process.returncode < 0:
-        yield f"killed by signal {-process.returncode}"
+# The groups that run, each with patterns for the names of the rows that are printed.
+HEADLINES = {
+    "zero": ["*B"],
+    "pattern": ["4-byte *", "12-byte *", "255-byte *"],
+    "random": ["bits s32", "* f32", "* bf16", "bernoulli bool", "normal f64"],
+    "pad": ["*"],
+    "cliffs": ["* u4 BA16a64b4a *", "* f32 ab *", "* f32 nchw *"],
+    "layouts": ["normal f32 *", "normal bf16 *", "default s8 *", "default u4 ba *"],
+    "models": ["*"],
+    "serving": ["*"],
+}
+PEER_NAMES = {"memset": "cudaMemset", "curand": "cuRAND", "torch": "PyTorch"}
+OVER_FLAT = "Time / flat"
+RATIOS = [*(f"Speed / {name}" for name in PEER_NAMES.values()), OVER_FLAT]
 
 
-def run_zefill(command: list[str], report: Report, save: Callable[[], None]) -> None:
-    """Adds each row to the report as it comes. After a crash it starts again at the next row."""
-    first = 1
-    for _ in range(MAX_CRASHES):
-        running = None
-        messages: list[str] = []
-        for line in lines_of([*command, "--from", str(first)]):
-            if line.startswith('{"version"'):
-                report |= json.loads(line + "]}") | {"rows": report["rows"]}
-            elif line.startswith(("  {", ", {")):
-                report["rows"].append(json.loads(line[2:]))
-                running = None
-                save()
-            elif progress := PROGRESS.fullmatch(line):
-                running, messages = progress, []
-            elif line == "]}":
-                return
-            else:
-                messages.append(line)
-        reason = "; ".join(messages[-3:])
-        if not running:
-            report["errors"].append("\n".join(messages) or "zefill bench ended early")
-            return
-        number, count, group, name = running.groups()
-        report["rows"].append({"group": group, "name": name, "status": "failed", "reason": reason})
-        if number == count:
-            return
-        first = int(number) + 1
-    report["errors"].append(f"gave up after {MAX_CRASHES} crashes")
-
-
-@contextlib.contextmanager
-def surviving(report: Report, what: str) -> Iterator[None]:
-    """One peer's failure, of whatever kind, must not lose the other figures."""
-    try:
-        yield
-    except Exception as error:  # noqa: BLE001
-        report["errors"].append(f"{what}: {error}"[:200])
-
-
-def time_peers(report: Report, save: Callable[[], None]) -> None:
-    work = [(peer, row) for row in report["rows"] if "us" in row for peer in peers.peers_of(row)]
+def time_peers(report: Report) -> Iterator[str]:
+    """Adds the peers' times to the rows, and yields what went wrong."""
+    work = [(peer, row) for row in report["rows"] if "us" in row for peer in peers_of(row)]
     if not work:
         return
-    cuda = peers.Peers(report)
-    report["peer_device"] = cuda.device
-    if cuda.device not in report["device"]:
-        raise RuntimeError(f"zefill ran on {report['device']}, but CUDA has {cuda.device}")
-    with surviving(report, "empty kernel"):
-        report["cuda_empty_us"] = cuda.empty_kernel()
-        report["cuda_memset_16_bytes_us"] = cuda.memset({"bytes": 16, "misalignment": 0})
+    try:
+        cuda = Peers(report)
+    except (OSError, RuntimeError, subprocess.CalledProcessError) as error:
+        yield f"CUDA did not start, and --no-peers does without it: {error}"
+        return
     for peer, row in work:
-        with surviving(report, f"{peer} for {row['name']}"):
+        try:
             row[f"{peer}_us"] = getattr(cuda, peer)(row)
-        save()
+        except Exception as error:  # noqa: BLE001 (one failure must not lose the other figures)
+            yield f"{PEER_NAMES[peer]} for {row['name']}: {error}"
     report["torch_version"] = cuda.torch_version
 
 
-def verdict_text(target: Target) -> str:
-    """Such as "0.71 draw limit" or "3.4 floor MISS>3"."""
-    ratio = "-" if target.ratio is None else f"{target.ratio:.3g}"
-    missed = f" MISS{'<' if target.is_minimum else '>'}{target.bound:.3g}" if target.bound else ""
-    return f"{ratio} {target.other}{missed if target.verdict == 'MISSED' else ''}"
+def ratios_of(row: Row) -> dict[str, float]:
+    if "us" not in row:
+        return {}
+    speeds = {
+        f"Speed / {name}": row[f"{peer}_us"] / row["us"]
+        for peer, name in PEER_NAMES.items()
+        if f"{peer}_us" in row
+    }
+    return speeds | {OVER_FLAT: row["us"] / row["flat_us"]}
 
 
-def print_group(rows: list[Row], results: list[Target], only_misses: bool) -> None:
-    verdicts = [target.verdict for target in results if target.bound]
-    print(f"{results[0].group}: {verdicts.count('met')} of {len(verdicts)} met")
-    by_name = {row["name"]: row for row in rows}
-    for name in dict.fromkeys(target.name for target in results):
-        own = [target for target in results if target.name == name]
-        if only_misses and not any(target.verdict == "MISSED" for target in own):
-            continue
-        row = by_name.get(name, {})
-        figures = f"{row['us']:.1f}us {row['gbps']:.0f}GB/s " if "us" in row else ""
-        if row.get("launches", 1) > 1:
-            figures += f"{row['launches']}L host {row['host_us']:.0f}us "
-        print(f" {name}: {figures}| {', '.join(map(verdict_text, own))}")
+def with_mean_of_pad(rows: list[Row]) -> list[Row]:
+    pads = [row for row in rows if row["group"] == "pad" and "us" in row]
+    if not pads:
+        return rows
+    mean = {key: statistics.geometric_mean(row[key] for row in pads) for key in ("us", "flat_us")}
+    end = rows.index(pads[-1]) + 1
+    return [*rows[:end], {"group": "pad", "name": "geometric mean", **mean}, *rows[end:]]
 
 
-def print_summary(report: Report, results: list[Target], only_misses: bool) -> None:
+def passed_limits(rows: list[Row], must_check_all: bool) -> Iterator[str]:
+    for group, pattern, ratio, limit in read_limits("timed"):
+        figures = [
+            (row["name"], ratios_of(row)[ratio])
+            for row in rows
+            if row["group"] == group and fnmatchcase(row["name"], pattern)
+            if ratio in ratios_of(row)
+        ]
+        if must_check_all and not figures:
+            yield f"{group}, {pattern}: there is no figure for {ratio}"
+        for name, figure in figures:
+            if figure > float(limit) if ratio == OVER_FLAT else figure < float(limit):
+                yield f"{group}, {name}: {ratio} is {figure:.2f}, past its limit of {limit}"
+
+
+def print_table(report: Report, rows: list[Row]) -> None:
+    torch = f", with PyTorch {report['torch_version']}" if report.get("torch_version") else ""
     print(
-        f"{report['device']}; medians of {report['runs']}; smallest launch "
-        f"{report['empty_us']:.1f}us; {report['seconds']} s in all"
+        f"zefill {report['version']}, timed on {report['device']}{torch}. Each time is a median of "
+        f"{report['runs']}, and the smallest launch takes {report['empty_us']:.1f} us. Flat is "
+        f"zefill's flat fill of the {report['write_unit_bytes']}-byte units that a row stores to.\n"
     )
-    for group in dict.fromkeys(target.group for target in results):
-        rows = [row for row in report["rows"] if row["group"] == group]
-        print_group(rows, [target for target in results if target.group == group], only_misses)
-    problems = [
-        f"{row['status']}: {row['group']} {row['name']}: {row.get('reason')}"
-        for row in report["rows"]
-        if row["status"] != "ok"
-    ] + report["errors"]
-    for problem in problems[:12]:
-        print(problem[:200])
-    if len(problems) > 12:
-        print(f"and {len(problems) - 12} more problems")
-    verdicts = [target.verdict for target in results if target.bound]
-    print(f"{verdicts.count('met')} of {len(verdicts)} targets met")
+    columns = ["Group", "Work", "us", "GB/s", "Launches", *RATIOS]
+    print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+    for row in rows:
+        patterns = HEADLINES.get(row["group"], ["*"])
+        if (ratios := ratios_of(row)) and any(fnmatchcase(row["name"], each) for each in patterns):
+            cells = [row["group"], row["name"], f"{row['us']:,.1f}"]
+            cells += [f"{row[key]:,.0f}" if key in row else "" for key in ("gbps", "launches")]
+            cells += [f"{ratios[name]:.2f}" if name in ratios else "" for name in RATIOS]
+            print(f"| {' | '.join(cells)} |")
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("--zefill", default="zefill", metavar="PATH", help="the zefill command")
     parser.add_argument("--json", type=Path, metavar="OUT", help="where to write all figures")
-    parser.add_argument(
-        "--baseline", type=Path, metavar="JSON", help="an earlier release's figures on this GPU"
-    )
     parser.add_argument("--no-peers", action="store_true", help="time nothing with CUDA")
-    parser.add_argument(
-        "--all", action="store_true", help=f"list met targets too, past {FULL_SUMMARY_ROWS} rows"
-    )
-    options, bench_options = parser.parse_known_args()
-    command = [options.zefill, "bench", "--json", "--no-driver-fill", *bench_options]
-    report: Report = {"command": " ".join(["zefill", *command[1:]]), "errors": [], "rows": []}
-    start = time.monotonic()
-
-    def save() -> None:
-        if options.json:
-            options.json.write_text(json.dumps(report) + "\n")
-
+    options, others = parser.parse_known_args()
+    has_chosen = any(word.startswith(("--only", "--problems")) for word in others)
+    groups = [] if has_chosen else ["--only", ",".join(HEADLINES)]
+    command = [options.zefill, "bench", "--json", "--no-driver-fill", *groups, *others]
     try:
-        save()
-        run_zefill(command, report, save)
+        if options.json:
+            options.json.touch()  # so that a bad path shows before the run
+        bench = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     except OSError as error:
         parser.error(str(error))
-    if "device" not in report:
-        sys.exit("\n".join(report["errors"]))
-    if options.baseline:
-        with surviving(report, "baseline"):
-            baseline = json.loads(options.baseline.read_bytes())
-            if baseline["device"] != report["device"]:
-                raise ValueError(f"it is from {baseline['device']}")
-            report["baseline"] = baseline
+    if not bench.stdout.endswith("]}\n"):
+        sys.exit(f"{bench.stdout}zefill bench ended early, with status {bench.returncode}")
+
+    report = json.loads(bench.stdout)
+    faults = [
+        f"{row['group']}, {row['name']}: {row['reason']}"
+        for row in report["rows"]
+        if row["status"] == "failed"
+    ]
     if not options.no_peers:
-        with surviving(report, "peers"):
-            time_peers(report, save)
-    for row in report["rows"]:
-        if recorded := targets.ONEDNN_ON_H200.get(row["name"]):
-            row["onednn_over_floor"] = round(recorded[0] / recorded[1], 3)
-    results = list(targets.evaluate(report))
-    report["targets"] = [dataclasses.asdict(target) for target in results]
-    report["seconds"] = round(time.monotonic() - start)
+        faults += time_peers(report)
     if options.json:
-        # One line for each row and target keeps the file short, and its changes readable.
-        options.json.write_text(json.dumps(report).replace(' {"group"', '\n{"group"') + "\n")
-    print_summary(report, results, len(report["rows"]) > FULL_SUMMARY_ROWS and not options.all)
-    has_failed = any(row["status"] == "failed" for row in report["rows"])
-    return 1 if has_failed or report["errors"] else 0
+        options.json.write_text(json.dumps(report, indent=1) + "\n")
+    rows = with_mean_of_pad(report["rows"])
+    print_table(report, rows)
+    if "NVIDIA" in report["device"] and report["shrink"] == 1:
+        faults += passed_limits(rows, must_check_all=not others and not options.no_peers)
+    else:
+        print("\nNo limit was checked: they are for full sizes on an NVIDIA GPU.")
+    for fault in faults:
+        print(f"FAILED: {fault}", file=sys.stderr)
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":

@@ -1,5 +1,10 @@
-test('compare', python, args: files('test_compare.py'), suite: 'bench',
-  env: {'PYTHONDONTWRITEBYTECODE': '1'}, timeout: 300)
+if cli_found and emulator_found
+  test('compare', python, args: ['-B', files('test_compare.py')], suite: 'bench', timeout: 300,
+    env: cli_test_env, depends: [zefill_cli, emulator_lib])
+else
+  test('compare', python, args: ['-c', skip_script, 'it needs the command and the emulator'],
+    suite: 'bench')
+endif
 
 foreach name : ['host_cost', 'first_call']
   program = executable(name, name + '.c', dependencies: [intel_driver_dep, zefill_dep, m_dep])

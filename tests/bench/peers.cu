@@ -28,10 +28,6 @@ __global__ void read_all(uint4 *buffer)
         buffer->x = 1;
 }
 
-__global__ void empty()
-{
-}
-
 static cudaError_t flush()
 {
     if (flush_by == FLUSH_WRITE)
@@ -82,12 +78,6 @@ int peer_free(void *memory)
 int peer_memset(void *memory, size_t bytes)
 {
     return cudaMemsetAsync(memory, 0, bytes);
-}
-
-int peer_empty()
-{
-    empty<<<1, 1>>>();
-    return cudaGetLastError();
 }
 
 // The caller enqueues its work between these two while the flush is still running, so that the

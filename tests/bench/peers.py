@@ -12,12 +12,13 @@ from ctypes import byref, c_float, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
 
-from targets import Report, Row
+Row = dict[str, Any]
+Report = dict[str, Any]
 
 FLUSH_KINDS = ["read", "write", "none"]
 CURAND_PHILOX4_32_10 = 161
 CURAND_CALLS: dict[str, tuple[str, list[c_float]]] = {
-    "bits": ("curandGenerate", []),
+    "bits s32": ("curandGenerate", []),
     "uniform f32": ("curandGenerateUniform", []),
     "normal f32": ("curandGenerateNormal", [c_float(0), c_float(1)]),
 }
@@ -71,7 +72,8 @@ class Peers:
         self.cuda.peer_error.restype = ctypes.c_char_p
         name = ctypes.create_string_buffer(256)
         self.call("open", FLUSH_KINDS.index(report["flush"]), c_size_t(report["flush_bytes"]), name)
-        self.device = name.value.decode()
+        if name.value.decode() not in report["device"]:
+            raise RuntimeError(f"zefill ran on {report['device']}, not on {name.value.decode()}")
 
     def call(self, name: str, *arguments: object) -> None:
         if error := getattr(self.cuda, f"peer_{name}")(*arguments):
@@ -98,9 +100,6 @@ class Peers:
             self.call("elapsed", run, byref(milliseconds))
             times.append(milliseconds.value * 1000)
         return round(statistics.median(times), 3)
-
-    def empty_kernel(self) -> float:
-        return self.time(lambda: self.call("empty"))
 
     def memset(self, row: Row) -> float:
         with self.memory(row["bytes"], row["misalignment"]) as pointer:

@@ -20,6 +20,7 @@ WORKLOAD = "tests/intel/zefill-workload"
 class Counts:
     launches: list[dict[str, Any]]
     needed_bytes: int  # what the operation sets; a byte that is stored twice counts once
+    tensor_bytes: int
 
     def total(self, counter: str) -> float:
         return float(
@@ -31,7 +32,7 @@ class Counts:
 
     def describe_launches(self) -> str:
         launches = ", ".join(
-            f"{each['kernel'] or 'the driver'} SIMD{each['simd']} {each['groups']}x{each['threads']}"
+            f"{each['kernel'] or 'driver'} SIMD{each['simd']} {each['groups']}x{each['threads']}"
             for each in self.launches
         )
         stored = self.per_kib("stored_bytes") / 1024
@@ -71,7 +72,7 @@ class Counter:
             # The driver may launch kernels of its own, which have no name, to load a module.
             launches = [json.loads(line) for line in log]
             named = [each for each in launches if each["kernel"]]
-            counts = Counts(named or launches, int(result.stdout))
+            counts = Counts(named or launches, *map(int, result.stdout.split()))
             if self.prints_profile:
                 print_profile(read_profile(profile.read()), counts)
         return counts

@@ -19,7 +19,8 @@ cache_test = executable('test_cache', 'test_cache.c', 'spy.c', zefill_sources, p
   c_args: [zefill_c_args, '-DBLOB_OF_0_1="@0@"'.format(meson.current_source_dir() / 'cache-0.1.bin')],
   include_directories: zefill_private_include, dependencies: [intel_driver_dep, m_dep, zstd_dep])
 
-workload = executable('zefill-workload', 'workload.c', dependencies: [zefill_dep, support_device_dep])
+workload = executable('zefill-workload', 'workload.c', problem_sources,
+  dependencies: [zefill_dep, support_device_dep])
 run_kernel = executable('zefill-run-kernel', 'run_kernel.c', dependencies: [zefill_dep, support_device_dep])
 
 # Runs the conformance suite, and checks what it covered: one GPU of each generation.
@@ -82,6 +83,14 @@ if virtual_absence == '' and intel_tools != ''
   endforeach
   test('system driver, cache', on_virtual, args: ['arc-a770', cache_test, 'arc-g12'],
     env: on_system_driver, depends: virtual_gpu, suite: 'virtual', timeout: 300)
+endif
+if virtual_absence == '' and intel_tools != '' and native_versions.length() > 1 and not compile_kernels
+  counts = [files('../../scripts/intel-counts'), '--no-build', '--build', meson.project_build_root()]
+  test('counts within their limits', python, args: counts, depends: [virtual_gpu, workload],
+    suite: 'virtual', timeout: 900)
+else
+  test('counts within their limits', python, suite: 'virtual',
+    args: ['-c', skip_script, 'it needs the virtual GPU, -Dintel_tools and the native binaries of spirv/'])
 endif
 kernel_env = {
   'PYTHONPATH': meson.project_source_root() / 'scripts/kernels', 'PYTHONDONTWRITEBYTECODE': '1',

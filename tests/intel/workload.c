@@ -1,5 +1,6 @@
 /* Runs one operation once, and checks nothing, so that scripts/intel-counts can count it. It
- * prints how many bytes the operation sets. */
+ * prints how many bytes the operation sets, and how many the tensor has. */
+#include "cli/descriptor.h"
 #include "cli/operations.h"
 #include "device.h"
 
@@ -30,27 +31,6 @@ static const operation_t *find_operation(const char *name)
         if (strcmp(operation->name, name) == 0 && !(operation->takes & ~(TAKES_FLAT | TAKES_BATCH)))
             return operation;
     refuse("no operation that needs only a layout has this name", name);
-}
-
-static zefill_layout_t read_layout(const char *type, const char *tag, const char *text)
-{
-    zefill_dtype_t dtype = 1;
-    while (zefill_dtype_bits(dtype) && strcmp(zefill_dtype_name(dtype), type) != 0)
-        dtype++;
-    if (!zefill_dtype_bits(dtype))
-        refuse("no such type", type);
-    int64_t dims[ZEFILL_MAX_DIMS];
-    int ndims = 0;
-    char *end;
-    dims[ndims++] = strtoll(text, &end, 10);
-    while (*end == 'x' && ndims < ZEFILL_MAX_DIMS)
-        dims[ndims++] = strtoll(end + 1, &end, 10);
-    if (*end)
-        refuse("dims must look like 8x3x224x224", text);
-    zefill_layout_t layout;
-    if (zefill_layout_from_tag(&layout, dtype, ndims, dims, tag) != ZE_RESULT_SUCCESS)
-        refuse("no such layout", zefill_last_error());
-    return layout;
 }
 
 static zefill_random_t find_distribution(const char *name)
@@ -94,7 +74,7 @@ int main(int argc, char **argv)
     if (argc != 5 && argc != 6)
         refuse("usage", "OPERATION TYPE TAG DIMS [DISTRIBUTION]");
     const operation_t *operation = find_operation(argv[1]);
-    zefill_layout_t layout = read_layout(argv[2], argv[3], argv[4]);
+    zefill_layout_t layout = parse_layout(parse_dtype(argv[2], ""), argv[3], argv[4], "");
     zefill_random_t random = find_distribution(argc == 6 ? argv[5] : "default");
     if (!gpu_open(false, NULL))
         return EXIT_FAILURE;
@@ -117,6 +97,6 @@ int main(int argc, char **argv)
     gpu_free(arguments.total);
     gpu_free(tensor.ptr);
     gpu_close();
-    printf("%" PRIu64 "\n", needed_bytes(operation, &layout));
+    printf("%" PRIu64 " %zu\n", needed_bytes(operation, &layout), zefill_layout_bytes(&layout));
     return EXIT_SUCCESS;
 }
