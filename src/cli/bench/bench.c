@@ -13,10 +13,7 @@ static const char help[] =
     "  --only GROUPS      some of zero, pattern, random, draws, pad, tensor, cliffs, layouts,\n"
     "                     batch, models, serving, mode\n"
     "  --match TEXT       only the rows with TEXT in their name; it may be repeated\n"
-    "  --problems FILE    time your own shapes: lines of TYPES TAG DIMS; - reads stdin. A line "
-    "may\n"
-    "                     end with operation=NAMES, distribution=NAMES, border=SIZES and\n"
-    "                     strides=SIZES\n"
+    "  --problems FILE    time your own shapes: lines of TYPES TAG DIMS; - reads stdin\n"
     "  --operation NAME   for your own shapes; zero_pad unless given\n"
     "  --json             print JSON instead of a table\n"
     "  --device N         as numbered by 'zefill devices'; 0 unless given\n"
@@ -26,6 +23,7 @@ static const char help[] =
     "  --flush KIND       empty the caches before each run by read (the default), write or none\n"
     "  --no-driver-fill   do not time the driver's fill\n"
     "  --quiet            show no progress\n\n"
+    "A problem may end with operation=NAMES, distribution=NAMES, border=SIZES or strides=SIZES.\n"
     "On the virtual GPU the defaults are --runs 1 --shrink 4096 --flush none.\n\n"
     "Examples:\n"
     "  zefill bench --json > figures.json\n"
@@ -36,6 +34,7 @@ static const char help[] =
 
 const char *const flush_names[] = {"read", "write", "none", NULL};
 const char *const store_names[] = {"auto", "vector", "block", NULL};
+const settings_t default_settings = {.flush = FLUSH_DEFAULT, .driver_fill = true};
 
 enum { MAX_MATCHES = 32 };
 
@@ -58,7 +57,7 @@ static request_t parse_request(int argc, char **argv)
         {"json", no_argument, NULL, 'j'},         {"quiet", no_argument, NULL, 'q'},
         {"match", required_argument, NULL, 'm'},  {"operation", required_argument, NULL, 'O'},
         {"help", no_argument, NULL, 'h'},         {0}};
-    request_t request = {.settings = DEFAULT_SETTINGS};
+    request_t request = {.settings = default_settings};
     for (int option; (option = next_option(argc, argv, options, help)) != -1;) {
         if (option == 'o')
             request.groups |= rows_parse_groups(optarg);

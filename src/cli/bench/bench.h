@@ -21,10 +21,7 @@ typedef struct {
     bool quiet; /* show no progress */
 } settings_t;
 
-#define DEFAULT_SETTINGS                                                                           \
-    {                                                                                              \
-        .flush = FLUSH_DEFAULT, .driver_fill = true                                                \
-    }
+extern const settings_t default_settings;
 
 /* Sets `flush_bytes`, and those of `runs`, `shrink` and `flush` that are still the default. */
 void settings_suit_device(settings_t *settings, const device_t *device);

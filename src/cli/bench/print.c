@@ -120,15 +120,13 @@ void print_row(const settings_t *settings, const row_t *row, const row_t *previo
 
 void print_end(const device_t *device, const settings_t *settings)
 {
-    if (settings->json)
+    if (settings->json) {
         puts("]}");
-    else
-        printf(
-            "\nBytes are those of the %zu-byte %s that a row stores to. Host is the time to "
-            "append it.\n"
-            "Flat is zefill's flat fill of as many bytes: a zero-out for constants, raw bits for "
-            "flat random\n"
-            "fills, and the same distribution for random tensors. Fill is "
-            "zeCommandListAppendMemoryFill.\n",
-            write_unit(device).bytes, write_unit(device).name);
+        return;
+    }
+    write_unit_t unit = write_unit(device);
+    printf("\nBytes are those of the %zu-byte %s that a row stores to.\n", unit.bytes, unit.name);
+    puts("Host is the time to append it. Flat is zefill's flat fill of as many bytes: a zero-out\n"
+         "for constants, raw bits for flat random fills, and the same distribution for random\n"
+         "tensors. Fill is zeCommandListAppendMemoryFill.");
 }

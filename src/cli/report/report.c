@@ -144,7 +144,7 @@ static rows_t list_headlines(const device_t *device, unsigned shrink)
 /* Returns how many of the timed results were wrong. */
 static size_t report_timings(const device_t *device)
 {
-    settings_t settings = DEFAULT_SETTINGS;
+    settings_t settings = default_settings;
     settings_suit_device(&settings, device);
     begin_section(device->is_virtual ? "Timings of the virtual GPU's interpreter" : "Timings");
     bench_timer_t timer;
