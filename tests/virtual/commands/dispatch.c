@@ -49,6 +49,8 @@ struct surface find_surface(const struct thread *thread, enum surface_kind kind,
     uint64_t last = field(w[2], 6, 0) | field(w[2], 29, 16) << 7 | field(w[3], 31, 21) << 21;
     if (w[0] >> 29 == SCRATCH)
         return (struct surface){qword(w + 8) + (thread - threads) * pitch_bytes, pitch_bytes};
+    if (settings.moves_allocations) /* Those exceed 4 GiB, and driver 23.43 cuts their size. */
+        last = UINT32_MAX;
     return (struct surface){qword(w + 8), w[0] >> 29 == BUFFER ? last + 1 : 0};
 }
 
