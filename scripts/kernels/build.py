@@ -93,7 +93,7 @@ def compile_stale(store: Store, args: argparse.Namespace) -> None:
     if others and not args.new_compiler:
         sys.exit(
             f"{store.folder} is from {' and '.join(others)}, but this is ocloc {ocloc.version}, so "
-            "nothing is compiled. To move every binary to it: scripts/kernels/refresh --new-compiler"
+            "nothing is compiled. To move to it, run scripts/kernels/refresh --new-compiler"
         )
     targets = chosen_targets(store, args)
     store.manifest["targets"] = {version: " ".join(names) for version, names in targets.items()}

@@ -15,7 +15,10 @@ def makes_pointers(spirv: bytes) -> bool:
     """Whether a pointer to global memory can come from anything but an argument of its own: from a
     number, from a struct among the arguments, or from memory other than an item's own variables."""
     storage = khronos("StorageClass")
-    by_value = [khronos("Decoration")["FuncParamAttr"], khronos("FunctionParameterAttribute")["ByVal"]]
+    by_value = [
+        khronos("Decoration")["FuncParamAttr"],
+        khronos("FunctionParameterAttribute")["ByVal"],
+    ]
     holders: set[int] = set()  # the types that are or hold such pointers
     to_holders: set[int] = set()  # the types that point to those
     copied: set[int] = set()  # the parameters that are passed by value
@@ -26,7 +29,10 @@ def makes_pointers(spirv: bytes) -> bool:
             if op[2] != storage["Function"]:
                 return True
             to_holders.add(op[1])
-        elif is_op(op, "OpTypePointer") and op[2] in (storage["CrossWorkgroup"], storage["Generic"]):
+        elif is_op(op, "OpTypePointer") and op[2] in (
+            storage["CrossWorkgroup"],
+            storage["Generic"],
+        ):
             holders.add(op[1])
         elif is_op(op, "OpTypeArray") or is_op(op, "OpTypeStruct"):
             holders.update([op[1]] if holders.intersection(op[2:]) else [])

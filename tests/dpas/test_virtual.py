@@ -1,4 +1,4 @@
-"""Runs matrix kernels as Intel's machine code, on the virtual GPU; products.c checks the results."""
+"""Runs matrix kernels as Intel's machine code on the virtual GPU. products.c checks the results."""
 
 import os
 import re

@@ -24,7 +24,13 @@ FAULTS = [
         "item <= parts.tail_bytes",
         ("flat",),
     ),
-    Fault("a pattern's tail out of phase", "kernels/flat/fill.cl", "tail_phase + item", "item", ("flat",)),
+    Fault(
+        "a pattern's tail out of phase",
+        "kernels/flat/fill.cl",
+        "tail_phase + item",
+        "item",
+        ("flat",),
+    ),
     Fault(
         "a 32-bit size",
         "kernels/flat/flat.cl.h",

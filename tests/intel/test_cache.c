@@ -8,7 +8,7 @@
 #include "driver.h"
 #include "spy.h"
 
-/* Places in the format that docs/modes.md gives. */
+/* Places in the format that docs/hacking.md gives. */
 enum {
     VERSION_AT = 8,
     DEVICE_AT = 16,

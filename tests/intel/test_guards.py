@@ -156,7 +156,9 @@ class Guards(unittest.TestCase):
     def test_counts_are_those_of_the_profile_and_the_geometry(self):
         log, profile = self.folder / "counts", self.folder / "profile"
         self.words("arc-a770", "store_at", counts=log, profile=profile)
-        (counts,) = (each for each in map(json.loads, log.read_text().splitlines()) if each["kernel"])
+        (counts,) = (
+            each for each in map(json.loads, log.read_text().splitlines()) if each["kernel"]
+        )
         lines = [line.split() for line in profile.read_text().splitlines()]
         runs = sum(int(line[0]) for line in lines if line[0] != "kernel")
         self.assertEqual(counts["instructions"], runs)

@@ -140,7 +140,9 @@ class InCopy(unittest.TestCase):
             (elf,) = zebin.members(ocloc.native(spirv, "bmg", STATELESS)).values()
             self.assertIn("indirect_stateless_count", " ".join(machine_code.key_faults(elf)))
             if not is_true:
-                self.assertNotIn("indirect", " ".join(machine_code.key_faults(indirect.without_key(elf))))
+                self.assertNotIn(
+                    "indirect", " ".join(machine_code.key_faults(indirect.without_key(elf)))
+                )
 
 
 @unittest.skipUnless(HAS_OLD_OCLOC and CURRENT_OCLOC, "it needs ocloc 22.43 and -Dintel_tools")

@@ -52,7 +52,8 @@ int main()
     std::vector<route> routes = {
         {"queue::memset", [&] { queue.memset(data.get(), 0, bytes); }},
         {"zefill_sycl::queue", [&] { fills.zero_out(data.get(), bytes); }},
-        {"host task", [&] { queue.submit([&](sycl::handler &group) { group.host_task(append); }); }},
+        {"host task",
+         [&] { queue.submit([&](sycl::handler &group) { group.host_task(append); }); }},
     };
     // The routes take turns, so that a busy machine slows all alike. The median drops the first
     // repeat, which loads the kernel.

@@ -154,10 +154,11 @@ void run_launch(const struct launch *next)
     group.payload.start -= address_of(launch->state->general);
 
     uint64_t counts[3];
-    for (int i = 0; i < 3; i++)
-        counts[i] = launch->end_group[i] > launch->first_group[i]
-                        ? launch->end_group[i] - launch->first_group[i]
-                        : 0;
+    for (int i = 0; i < 3; i++) {
+        if (launch->end_group[i] <= launch->first_group[i]) /* The other tile has all the work. */
+            return;
+        counts[i] = launch->end_group[i] - launch->first_group[i];
+    }
     struct tally tally = counts_start(code, counts[0] * counts[1] * counts[2]);
     uint64_t step = *code->name && tally.groups >= 16ULL * settings.sample ? settings.sample : 1;
     size_t id_bytes = make_local_ids();

@@ -20,7 +20,9 @@ static bool decode_fields(struct message *out, struct fields fields)
 {
     static const uint8_t elements[8] = {1, 2, 3, 4, 8, 16, 32, 64};
     static const uint8_t atomics[64] = {
-        [0x08] = ATOMIC_INC, ATOMIC_DEC, ATOMIC_READ, ATOMIC_SET, ATOMIC_ADD, ATOMIC_SUB, ATOMIC_MIN, ATOMIC_MAX, ATOMIC_UMIN, ATOMIC_UMAX, ATOMIC_SET_IF, ATOMIC_FADD, [0x18] = ATOMIC_AND, ATOMIC_OR, ATOMIC_XOR};
+        [0x08] = ATOMIC_INC, ATOMIC_DEC,  ATOMIC_READ,         ATOMIC_SET,  ATOMIC_ADD,
+        ATOMIC_SUB,          ATOMIC_MIN,  ATOMIC_MAX,          ATOMIC_UMIN, ATOMIC_UMAX,
+        ATOMIC_SET_IF,       ATOMIC_FADD, [0x18] = ATOMIC_AND, ATOMIC_OR,   ATOMIC_XOR};
     uint32_t code = fields.code, bytes = element_bytes(fields.format);
     out->access = code == LOAD_CODE || code == LOAD_CHANNELS ? LOAD : STORE;
     if (code == LOAD_CHANNELS || code == STORE_CHANNELS)

@@ -62,8 +62,10 @@ bool decode_port_1(struct message *out, uint32_t bits)
         WRITE_CHANNELS = 0x19,
         WRITE_SCATTERED = 0x1a,
     };
-    static const uint8_t atomics[16] = {
-        NO_ATOMIC, ATOMIC_AND, ATOMIC_OR, ATOMIC_XOR, ATOMIC_SET, ATOMIC_INC, ATOMIC_DEC, ATOMIC_ADD, ATOMIC_SUB, NO_ATOMIC, ATOMIC_MAX, ATOMIC_MIN, ATOMIC_UMAX, ATOMIC_UMIN, ATOMIC_SET_IF};
+    static const uint8_t atomics[16] = {NO_ATOMIC,   ATOMIC_AND,  ATOMIC_OR,    ATOMIC_XOR,
+                                        ATOMIC_SET,  ATOMIC_INC,  ATOMIC_DEC,   ATOMIC_ADD,
+                                        ATOMIC_SUB,  NO_ATOMIC,   ATOMIC_MAX,   ATOMIC_MIN,
+                                        ATOMIC_UMAX, ATOMIC_UMIN, ATOMIC_SET_IF};
     uint32_t code = field(bits, 18, 14), count = 1U << field(bits, 11, 10);
     out->address_bytes = 8;
     if (code < READ_SCATTERED && !choose_surface(out, bits))

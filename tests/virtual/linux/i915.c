@@ -121,7 +121,7 @@ static int wait_for_object(const struct drm_i915_gem_wait *wait)
 int serve_i915(uint32_t request, void *argument)
 {
     static uint32_t last_id;
-    const union {
+    union {
         void *any;
         struct drm_i915_query *query;
         struct drm_i915_gem_create *create; /* which starts as its extended form does */
@@ -131,7 +131,8 @@ int serve_i915(uint32_t request, void *argument)
         struct drm_i915_gem_context_create_ext *context;
         struct drm_i915_gem_context_param *parameter;
         struct drm_i915_reg_read *clock;
-    } as = {argument};
+    } as;
+    as.any = argument;
     switch (request) {
     case DRM_IOCTL_I915_GETPARAM:
         return get_parameter(argument);

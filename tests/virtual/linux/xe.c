@@ -82,7 +82,7 @@ int serve_xe(uint32_t request, void *argument)
 {
     enum { SYSTEM_MEMORY = 1 };
     static uint32_t last_space, last_queue;
-    const union {
+    union {
         void *any;
         struct drm_xe_gem_create *create;
         struct drm_xe_gem_mmap_offset *mapping;
@@ -90,7 +90,8 @@ int serve_xe(uint32_t request, void *argument)
         struct drm_xe_exec_queue_create *queue;
         struct drm_xe_exec_queue_destroy *old_queue;
         struct drm_xe_exec_queue_get_property *property;
-    } as = {argument};
+    } as;
+    as.any = argument;
     switch (request) {
     case DRM_IOCTL_XE_DEVICE_QUERY:
         return answer_xe_query(argument);
