@@ -7,9 +7,11 @@
 // handle, the list and the events, and then, optionally, the events that it depends on.
 //
 //  - zefill's kernels are submitted as SYCL kernels, so a call is ordered as q.memset would be. The
-//    event that it returns completes when all of its work has.
+//    event that it returns completes when all of its work has. Its profiling times cover the work
+//    only if the call is one launch.
 //  - A call does not wait for the device. It captures its descriptors, values and patterns.
-//  - Bad input throws sycl::exception at the call, with zefill's message, and submits nothing.
+//  - Bad input throws sycl::exception at the call, with zefill's message, and submits nothing. Its
+//    code is errc::invalid, or errc::feature_not_supported for what the device lacks.
 //  - The object is thread-safe, and its copies share one handle. It may be destroyed while its work
 //    is pending, but it must outlive any SYCL graph that recorded its calls.
 //

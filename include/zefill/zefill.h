@@ -3,7 +3,8 @@
  *
  * Rules for every call that takes a command list:
  *
- *  - It only appends. It never submits, waits, allocates device memory or initialises Level Zero.
+ *  - It only appends. It never submits, waits, allocates device memory or initialises Level Zero,
+ *    though a driver may itself wait inside an append to an immediate list.
  *    Descriptors, values and patterns are captured before it returns.
  *  - `list` is a compute list (not copy-only) of the handle's context and device, used by one
  *    thread at a time. Ordering is the caller's: events, barriers or an in-order list.
@@ -11,7 +12,8 @@
  *    launch. A call of several gives each launch the waits, and signals after all of them. With
  *    nothing to do there is no launch, and `signal` still fires after `waits`.
  *  - `ptr` is any address aligned to its element, in memory that the device can reach. It may be
- *    NULL when the buffer is empty. A range that leaves its allocation is refused.
+ *    NULL when the buffer is empty. A range that leaves its allocation or virtual reservation is
+ *    refused.
  *  - A refused call has appended nothing. A driver's error is passed on unchanged.
  *    zefill_last_error() describes both. The library never prints or aborts. If the driver
  *    fails between two launches of a call, the earlier one stays, and `signal` does not fire.
