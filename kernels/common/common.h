@@ -34,10 +34,6 @@ typedef long int64_t;
 enum { LOW_NIBBLE = 0x0f, HIGH_NIBBLE = 0xf0, WHOLE_BYTE = 0xff };
 
 #ifdef __OPENCL_VERSION__
-/* A driver makes a pointer resident only if it is an argument of its own, so a kernel on many
- * buffers has many of these. */
-typedef __global uchar *buffer_t;
-
 INLINE uint item_index(void)
 {
     return (uint)get_group_id(0) * (uint)get_local_size(0) + (uint)get_local_id(0);

@@ -35,18 +35,18 @@ struct zero_batch_args {
 };
 _Static_assert(sizeof(struct zero_batch_args) == 776, "the host and the device agree");
 
-struct parts {
+struct sections {
     uint32_t head_bytes;
     uint32_t tail_bytes;
     uint64_t body_bytes;
 };
 
-INLINE struct parts split(uint64_t address, uint64_t bytes)
+INLINE struct sections sections_of(uint64_t address, uint64_t bytes)
 {
     uint32_t to_block = -(uint32_t)address % BLOCK_BYTES;
     uint32_t head = bytes < to_block ? (uint32_t)bytes : to_block;
     uint32_t tail = (uint32_t)(bytes - head) % BLOCK_BYTES;
-    return (struct parts){head, tail, bytes - head - tail};
+    return (struct sections){head, tail, bytes - head - tail};
 }
 
 /* X(kernel, module) */

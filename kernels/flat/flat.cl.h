@@ -49,14 +49,14 @@ INLINE void store_byte(__global uchar *p, uint4 value)
 /* Fills a buffer in which every aligned chunk has the same value. */
 INLINE void fill_flat(__global uchar *ptr, ulong bytes, uint item, uint items, uint4 value)
 {
-    struct parts parts = split((size_t)ptr, bytes);
-    store_body(ptr + parts.head_bytes, parts.body_bytes, item, items, value);
+    struct sections sections = sections_of((size_t)ptr, bytes);
+    store_body(ptr + sections.head_bytes, sections.body_bytes, item, items, value);
     if (item >= BLOCK_BYTES)
         return;
-    if (item < parts.head_bytes)
+    if (item < sections.head_bytes)
         store_byte(ptr + item, value);
-    if (item < parts.tail_bytes)
-        store_byte(ptr + parts.head_bytes + parts.body_bytes + item, value);
+    if (item < sections.tail_bytes)
+        store_byte(ptr + sections.head_bytes + sections.body_bytes + item, value);
 }
 
 #endif

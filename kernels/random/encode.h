@@ -35,11 +35,11 @@ INLINE struct words encode32(const struct source *s, struct numbers n)
                           float_bits(n.z) + addend, float_bits(n.w) + addend};
 }
 
-/* The codes of numbers that count steps of the grid, rounded down. */
+/* The codes of numbers that count quanta, rounded down. */
 INLINE struct words encode32_down(const struct source *s, struct numbers n)
 {
     const struct encoding *e = &s->encoding;
-    float scale = e->kind == ENCODING_SHIFTED ? 1 : e->grid;
+    float scale = e->kind == ENCODING_SHIFTED ? 1 : e->quantum;
     struct words v =
         encode32(s, (struct numbers){n.x * scale, n.y * scale, n.z * scale, n.w * scale});
     uint32_t away = e->kind == ENCODING_F32 ? 0 : e->dropped;
@@ -47,12 +47,12 @@ INLINE struct words encode32_down(const struct source *s, struct numbers n)
                           v.z + (n.z < 0 ? away : 0), v.w + (n.w < 0 ? away : 0)};
 }
 
-/* The f64 code of `steps` of the grid, rounded down or to the nearest. */
+/* The f64 code of `steps` quanta, rounded down or to the nearest. */
 INLINE uint64_t encode64(const struct encoding *e, uint64_t steps, bool nearest)
 {
     uint64_t negative = -(steps >> 63);
     /* The first digit moves to bit 62, or for a subnormal as far as it may. Ten bits then go. */
-    uint32_t most = (uint32_t)(1084 + e->log_grid);
+    uint32_t most = (uint32_t)(1084 + e->log_quantum);
     uint32_t shift = (uint32_t)leading_zeros(steps ^ negative) - 1;
     shift = shift < most ? shift : most;
     /* For a negative number this is 1 less than the magnitude, and taking `negative` off adds 1. */

@@ -5,24 +5,24 @@
 #include "random.cl.h"
 #include "random.h"
 
-/* One team's part of a run. Places count elements from `base`, which is aligned to a unit. */
-struct part {
+/* One team's portion of a run. Places count elements from `base`, which is aligned to a unit. */
+struct portion {
     __global uchar *base;
     ulong index;   /* in the stream, of place 0 */
     uint from, to; /* the places to fill */
 };
 
-INLINE struct part find_part(__global uchar *ptr, const struct random_run *run,
-                             const struct source *source, uint team)
+INLINE struct portion find_portion(__global uchar *ptr, const struct random_run *run,
+                                   const struct source *source, uint team)
 {
     uint log_nibbles = 31 - clz(source->bits) - 2, lead_bytes = (uint)(size_t)ptr % RUN_ALIGNMENT;
     uint lead = (lead_bytes * 2 + run->first_nibble) >> log_nibbles;
     uint length = run->steps * TEAM << source->log_unit;
     ulong skipped = (ulong)team * length;
-    return (struct part){.base = ptr - lead_bytes + (ulong)team * (length / 2 << log_nibbles),
-                         .index = source->offset - lead + skipped,
-                         .from = team ? 0 : lead,
-                         .to = before(lead + run->count, skipped, length)};
+    return (struct portion){.base = ptr - lead_bytes + (ulong)team * (length / 2 << log_nibbles),
+                            .index = source->offset - lead + skipped,
+                            .from = team ? 0 : lead,
+                            .to = before(lead + run->count, skipped, length)};
 }
 
 INLINE uint unit_bytes_of(const struct source *source)
@@ -73,15 +73,15 @@ INLINE void store_element(__global uchar *base, uint at, struct words v,
 
 /* The quick way, for whole units that are each one block of the stream. Only the block's low word
  * changes, so the work on the other words leaves the loop. Returns the item's next place. */
-INLINE uint fill_whole_blocks(const struct part *part, const struct source *source)
+INLINE uint fill_whole_blocks(const struct portion *portion, const struct source *source)
 {
     uint unit = 1U << source->log_unit, lane = item_index() % TEAM;
     uint unit_bytes = unit_bytes_of(source);
-    struct cursor first = cursor_at(part->index, source->log_unit, unit);
-    uint low = first.low + lane, units = part->to >> source->log_unit, end = first.low + units;
-    if (first.shift || first.low > UINT_MAX - TEAM - units || lane * unit < part->from)
+    struct cursor first = cursor_at(portion->index, source->log_unit, unit);
+    uint low = first.low + lane, units = portion->to >> source->log_unit, end = first.low + units;
+    if (first.shift || first.low > UINT_MAX - TEAM - units || lane * unit < portion->from)
         return lane * unit;
-    __global uchar *p = part->base + lane * unit_bytes;
+    __global uchar *p = portion->base + lane * unit_bytes;
     NO_UNROLL
     for (; low < end; low += TEAM, p += TEAM * unit_bytes) {
         struct words block = philox(source->seed, source->subsequence, low, first.high);
@@ -91,24 +91,24 @@ INLINE uint fill_whole_blocks(const struct part *part, const struct source *sour
 }
 
 /* The general way, from the place `at` on. A unit may be partial, and may join two blocks. */
-INLINE void fill_units(const struct part *part, const struct source *source, uint at)
+INLINE void fill_units(const struct portion *portion, const struct source *source, uint at)
 {
     uint unit = 1U << source->log_unit, nibbles = source->bits / 4;
     NO_UNROLL
-    for (; at < part->to; at += TEAM * unit) {
-        uint from = max(at, part->from), to = min(at + unit, part->to);
+    for (; at < portion->to; at += TEAM * unit) {
+        uint from = max(at, portion->from), to = min(at + unit, portion->to);
         if (from >= to)
             continue;
         struct words codes =
-            unit_values(source, cursor_at(part->index + from, source->log_unit, to - from));
+            unit_values(source, cursor_at(portion->index + from, source->log_unit, to - from));
         /* The second test lets the compiler drop the loop below. */
         if (to - from == unit || unit == 1) {
-            store_unit(part->base + from * nibbles / 2, codes, source);
+            store_unit(portion->base + from * nibbles / 2, codes, source);
             continue;
         }
         NO_UNROLL
         for (; from < to; from++, codes = funnel(codes, codes, source->bits))
-            store_element(part->base, from * nibbles, codes, source);
+            store_element(portion->base, from * nibbles, codes, source);
     }
 }
 
@@ -130,8 +130,8 @@ INLINE void fill_rows(__global uchar *ptr, __global const ulong *counters,
         }
     }
     source.offset = first_index(&source, counters);
-    struct part part = find_part(ptr, &args->run, &source, team);
-    fill_units(&part, &source, fill_whole_blocks(&part, &source));
+    struct portion portion = find_portion(ptr, &args->run, &source, team);
+    fill_units(&portion, &source, fill_whole_blocks(&portion, &source));
 }
 
 #define FLAT_KERNEL(name, method, bits, kind, clamp, X)                                            \

@@ -4,7 +4,7 @@
  * encoding turns that into the element's bits, its code. A unit is as many elements as one Philox
  * block has draws for. Their codes take at most 16 bytes.
  *
- * Floats are computed as multiples of a power of two, the grid, which keeps them clear of
+ * Floats are computed as multiples of a power of two, the quantum, which keeps them clear of
  * subnormals and overflow. */
 #ifndef ZEFILL_KERNELS_SOURCE_H
 #define ZEFILL_KERNELS_SOURCE_H
@@ -73,7 +73,7 @@ struct coin {
 enum encoding_kind {
     ENCODING_INTEGER,
     ENCODING_F64,
-    /* For these two the host has multiplied `line` by the grid, so numbers are values. */
+    /* For these two the host has multiplied `line` by the quantum, so numbers are values. */
     ENCODING_F32, /* the code is the f32 value, which is never subnormal */
     ENCODING_TOP, /* the code is the top of that */
     /* Any float type of up to 32 bits, with its subnormals. */
@@ -90,9 +90,9 @@ enum clamp {
 
 struct encoding {
     uint32_t kind;
-    int32_t log_grid;
-    float grid;          /* F32 and TOP */
-    float least_normal;  /* SHIFTED: on the grid */
+    int32_t log_quantum;
+    float quantum;       /* F32 and TOP */
+    float least_normal;  /* SHIFTED: in quanta */
     uint32_t multiplier; /* SHIFTED: moves an f32's exponent field to where the type has it */
     uint32_t addend;     /* corrects the exponent's bias, and rounds if that is to nearest */
     uint32_t dropped;    /* the bits of a word that lie below the type's last digit */

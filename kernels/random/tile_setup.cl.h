@@ -7,12 +7,12 @@
 #define MAX_VECTOR_LENGTH 16
 #define NOT_DRAWN 0xffffffffU
 
-/* The parts of a team's local memory. tiles.h has a drawing. */
+/* A team's local memory. tiles.h has a drawing. */
 struct board {
-    __local uint *blocks; /* for each unit of slots, its block, counted from the tile's first */
+    __local uint *blocks; /* for each unit of cells, its block, counted from the tile's first */
     __local uchar *values;
-    uint row_pitch; /* in slots */
-    uint units;     /* of slots in a tile */
+    uint row_pitch; /* in cells */
+    uint units;     /* of cells in a tile */
     uint tile_bytes;
 };
 
@@ -28,10 +28,10 @@ struct corner {
 /* What an item stores of each tile. */
 struct share {
     long place_el;                 /* from `ptr` to its vector in the first tile */
-    uint slots[MAX_VECTOR_LENGTH]; /* in bytes from the start of a tile's values */
+    uint cells[MAX_VECTOR_LENGTH]; /* in bytes from the start of a tile's values */
     uint high_halves;              /* a bit for each 4-bit value in the high half of its byte */
     uint stored;                   /* a bit for each element */
-    /* Slots that follow each other are read as words. Then each of `slots` is rounded down to its
+    /* Cells that follow each other are read as words. Then each of `cells` is rounded down to its
      * word, and the vector starts `shift` bits into the first. */
     bool is_in_order;
     uint shift;
@@ -103,23 +103,59 @@ INLINE struct spot moved(struct spot spot, const struct spot *step, ushort steps
                          spot.coordinates + steps * step->coordinates};
 }
 
-/* Finds the element that has `number` in the tile's memory order, and adds its distance from the
- * tile's lowest address to `*place_el`. `*following` more come after it on the first axis. */
-INLINE struct spot find_spot(const struct tile_args *args, uint number, long *place_el,
-                             uint *following)
+INLINE struct spot first_spot(const struct tile_args *args)
 {
-    struct spot spot = {args->start.index, args->start.row_column, args->start.coordinates};
+    return (struct spot){args->start.index, args->start.row_column, args->start.coordinates};
+}
+
+/* An element of a tile. */
+struct element {
+    struct spot spot;
+    uint following; /* the elements that come after it on the first axis */
+};
+
+/* The element that has `number` in the tile's memory order. */
+INLINE struct element find_element(const struct tile_args *args, uint number)
+{
+    struct element element;
+    element.spot = first_spot(args);
+    element.following = 0;
     UNROLL
     for (uint i = 0; i < TILE_AXES; i++) {
         if (i >= args->tile_axis_count)
             break;
         const struct tile_axis *axis = &args->tile_axes[i];
         ushort digit = (ushort)take_digit(&number, axis->axis.extent);
-        *place_el += digit * axis->axis.stride;
-        *following = i ? *following : axis->axis.extent.value - 1 - digit;
-        spot = moved(spot, &axis->step, digit);
+        element.spot = moved(element.spot, &axis->step, digit);
+        if (i == 0)
+            element.following = axis->axis.extent.value - 1 - digit;
     }
-    return spot;
+    return element;
+}
+
+/* The same, given the element before it. That mostly saves the divisions. */
+INLINE struct element next_element(const struct tile_args *args, struct element element,
+                                   uint number)
+{
+    if (element.following--)
+        element.spot = moved(element.spot, &args->tile_axes[0].step, 1);
+    else
+        element = find_element(args, number);
+    return element;
+}
+
+/* How far the element with `number` lies from the tile's lowest address. */
+INLINE long place_of(const struct tile_args *args, uint number)
+{
+    long place_el = 0;
+    UNROLL
+    for (uint i = 0; i < TILE_AXES; i++) {
+        if (i >= args->tile_axis_count)
+            break;
+        const struct axis *axis = &args->tile_axes[i].axis;
+        place_el += (ushort)take_digit(&number, axis->extent) * axis->stride;
+    }
+    return place_el;
 }
 
 /* Compares all dimensions at once: a field keeps its guard bit unless it is below the bound. */
@@ -135,64 +171,106 @@ INLINE uint paired_of(uint elements)
     return (elements & elements >> 1 & EVEN_ELEMENTS) * 3;
 }
 
-/* Finds this item's vector, and notes on the board the blocks that it needs. Items that need the
- * same block write the same number. */
+/* Where an item's vector lies. Vectors are aligned in memory and runs need not be, so the first and
+ * the last vector of a run may reach outside it:
+ *
+ *     run             x x x x x x x x x
+ *     vectors    [. . x x][x x x x][x x x .]       `first` is -2, 2 and 6
+ */
+struct vector {
+    long place_el;  /* from `ptr`, in the team's first tile */
+    uint run_start; /* the number of the run's first element, in the tile's memory order */
+    uint run_el;    /* 0 for an item that comes after the last run */
+    uint first;     /* from the run's first element to the vector's, modulo 2^32 */
+};
+
+INLINE struct vector find_vector(const struct tile_args *args, uint bits, long tile_el, uint ptr_el)
+{
+    uint run = item_index() % TEAM, in_run = take_digit(&run, args->run_vectors);
+    long run_place_el = tile_el + place_of(args, run * args->run_el);
+    /* The vectors start at the last aligned address that is not past the overlap. */
+    uint lead_el = (ptr_el + (uint)run_place_el + args->overlap_el) & (args->alignment_el - 1);
+    uint first = args->overlap_el - lead_el + in_run * vector_length(bits);
+    return (struct vector){.place_el = run_place_el + (int)first,
+                           .run_start = run * args->run_el,
+                           .run_el = run < args->run_count ? args->run_el : 0,
+                           .first = first};
+}
+
+/* Returns the cell of a data element, and notes on the board which block of the stream fills it.
+ * Items that need the same block write the same number. */
+INLINE uint claim_cell(struct board board, struct spot spot, uint tile_index, uint log_unit)
+{
+    uint in_unit = (1U << log_unit) - 1, index = (tile_index & in_unit) + spot.index;
+    uint row = spot.row_column >> 16, column = spot.row_column & 0xffff;
+    /* A row's cells start with the whole of its first unit. */
+    uint cell = row * (ushort)board.row_pitch + ((index - column) & in_unit) + column;
+    board.blocks[cell >> log_unit] = index >> log_unit;
+    return cell;
+}
+
+/* Goes through the elements of a vector. Data gets a cell, and padding keeps the board's zeros.
+ * Gaps, and whatever lies outside the run, are not stored. Element j leaves its cell's byte in
+ * `bytes[j * TEAM]`. */
+INLINE void find_cells(struct share *share, __local ushort *bytes, struct board board,
+                       const struct tile_args *args, const struct source *source,
+                       struct corner corner, struct vector vector)
+{
+    uint bits = source->bits, last_cell = 0;
+    struct element element;
+    element.spot = first_spot(args);
+    element.following = 0; /* so the first one is found by its number */
+    NO_UNROLL
+    for (uint j = 0; j < vector_length(bits); j++) {
+        bytes[j * TEAM] = 0;
+        if (vector.first + j >= vector.run_el) {
+            share->is_in_order = false;
+            continue;
+        }
+        element = next_element(args, element, vector.run_start + vector.first + j);
+        uint coordinates = element.spot.coordinates;
+        if (is_within(coordinates, corner.fields.x, corner.fields.y, args->guards))
+            share->stored |= 1U << j;
+        if (!is_within(coordinates, corner.fields.z, corner.fields.w, args->guards)) {
+            share->is_in_order = false;
+            continue;
+        }
+        uint cell = claim_cell(board, element.spot, (uint)corner.index, source->log_unit);
+        bytes[j * TEAM] = (ushort)skewed(cell * bits / 8);
+        share->high_halves |= (cell * bits % 8 != 0) << j;
+        share->is_in_order &= j == 0 || cell == last_cell + 1;
+        last_cell = cell;
+    }
+}
+
+/* Those of a vector's 4-bit `elements` that this launch stores. */
+INLINE uint nibbles_to_store(const struct tile_args *args, uint elements)
+{
+    uint paired = paired_of(elements);
+    return elements & ((paired & args->paired_nibbles) | (~paired & args->lone_nibbles));
+}
+
 INLINE struct share find_share(struct board board, const struct tile_args *args,
                                const struct source *source, struct corner corner, uint ptr_el)
 {
-    uint bits = source->bits, length = vector_length(bits), in_unit = (1U << source->log_unit) - 1;
-    uint run = item_index() % TEAM, vector = take_digit(&run, args->run_vectors), following = 0;
+    uint bits = source->bits, length = vector_length(bits);
+    struct vector vector = find_vector(args, bits, corner.place_el, ptr_el);
     struct share share;
-    share.place_el = corner.place_el;
+    share.place_el = vector.place_el;
     share.high_halves = 0;
     share.stored = 0;
     share.is_in_order = bits <= 16;
-    struct spot spot = find_spot(args, run * args->run_el, &share.place_el, &following);
-    uint lead_el = (ptr_el + (uint)share.place_el + args->overlap_el) & (args->alignment_el - 1);
-    uint first = args->overlap_el - lead_el + vector * length;
-    share.place_el += (int)first;
 
-    /* The loop leaves its results on the board: an array with a varying index is private memory. */
-    __local ushort *slots = (__local ushort *)board.values + get_local_id(0);
-    uint run_el = run < args->run_count ? args->run_el : 0, last_slot = 0;
-    following = 0;
-    NO_UNROLL
-    for (uint j = 0; j < length; j++) {
-        slots[j * TEAM] = 0;
-        if (first + j >= run_el) {
-            share.is_in_order = false;
-            continue;
-        }
-        long unused = 0;
-        if (following--)
-            spot = moved(spot, &args->tile_axes[0].step, 1);
-        else
-            spot = find_spot(args, run * run_el + first + j, &unused, &following);
-        if (is_within(spot.coordinates, corner.fields.x, corner.fields.y, args->guards))
-            share.stored |= 1U << j;
-        if (!is_within(spot.coordinates, corner.fields.z, corner.fields.w, args->guards)) {
-            share.is_in_order = false;
-            continue;
-        }
-        /* A row's slots start with the whole of its first unit. */
-        uint index = ((uint)corner.index & in_unit) + spot.index;
-        uint row = spot.row_column >> 16, column = spot.row_column & 0xffff;
-        uint slot = row * (ushort)board.row_pitch + ((index - column) & in_unit) + column;
-        board.blocks[slot >> source->log_unit] = index >> source->log_unit;
-        slots[j * TEAM] = (ushort)skewed(slot * bits / 8);
-        share.high_halves |= (slot * bits % 8 != 0) << j;
-        share.is_in_order &= j == 0 || slot == last_slot + 1;
-        last_slot = slot;
-    }
-    if (bits == 4) {
-        uint paired = paired_of(share.stored);
-        share.stored &= (paired & args->paired_nibbles) | (~paired & args->lone_nibbles);
-    }
+    /* The cells go by way of the board: an array with a varying index would be private memory. */
+    __local ushort *bytes = (__local ushort *)board.values + get_local_id(0);
+    find_cells(&share, bytes, board, args, source, corner, vector);
+    if (bits == 4)
+        share.stored = nibbles_to_store(args, share.stored);
     share.is_in_order &= share.stored == (1U << length) - 1;
-    share.shift = slots[0] % 4 * 8 + share.high_halves % 2 * 4;
+    share.shift = bytes[0] % 4 * 8 + share.high_halves % 2 * 4;
     UNROLL
     for (uint j = 0; j < MAX_VECTOR_LENGTH; j++)
-        share.slots[j] = j < length ? slots[j * TEAM] & (share.is_in_order ? ~3U : ~0U) : 0;
+        share.cells[j] = j < length ? bytes[j * TEAM] & (share.is_in_order ? ~3U : ~0U) : 0;
     return share;
 }
 

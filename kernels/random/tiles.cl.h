@@ -9,7 +9,7 @@
 /* More would hardly spread the cost of the barriers further. */
 #define MAX_ROUND_TILES 8
 
-/* Draws one unit of slots for each of `tiles` tiles, if any item needs it. */
+/* Draws one unit of cells for each of `tiles` tiles, if any item needs it. */
 INLINE void draw_unit(struct board board, const struct source *source, uint unit, ulong first_block,
                       ulong block_step, uint tiles)
 {
@@ -43,10 +43,10 @@ INLINE uint word_at(__local const uchar *values, uint byte)
     return *(__local const uint *)(values + byte);
 }
 
-INLINE uint four_bytes(__local const uchar *values, const uint *slots, uint step)
+INLINE uint four_bytes(__local const uchar *values, const uint *cells, uint step)
 {
-    return values[slots[0]] | (uint)values[slots[step]] << 8 | (uint)values[slots[2 * step]] << 16 |
-           (uint)values[slots[3 * step]] << 24;
+    return values[cells[0]] | (uint)values[cells[step]] << 8 | (uint)values[cells[2 * step]] << 16 |
+           (uint)values[cells[3 * step]] << 24;
 }
 
 /* Widens each of 8 bits to a nibble. */
@@ -61,15 +61,15 @@ INLINE uint nibble_masks(uint flags)
 INLINE uint gather_word(__local const uchar *values, const struct share *share, uint bits,
                         uint word)
 {
-    const uint *slots = share->slots + word * 32 / bits;
+    const uint *cells = share->cells + word * 32 / bits;
     if (bits >= 32)
-        return word_at(values, slots[0] + word * 32 % bits / 8);
+        return word_at(values, cells[0] + word * 32 % bits / 8);
     if (bits == 16)
-        return *(__local const ushort *)(values + slots[0]) |
-               (uint) * (__local const ushort *)(values + slots[1]) << 16;
+        return *(__local const ushort *)(values + cells[0]) |
+               (uint) * (__local const ushort *)(values + cells[1]) << 16;
     if (bits == 8)
-        return four_bytes(values, slots, 1);
-    uint even = four_bytes(values, slots, 2), odd = four_bytes(values, slots + 1, 2);
+        return four_bytes(values, cells, 1);
+    uint even = four_bytes(values, cells, 2), odd = four_bytes(values, cells + 1, 2);
     uint lows = (even & 0x0f0f0f0fU) | (odd << 4 & 0xf0f0f0f0U);
     uint highs = (even >> 4 & 0x0f0f0f0fU) | (odd & 0xf0f0f0f0U);
     uint is_high = nibble_masks(share->high_halves >> 8 * word & 0xff);
@@ -83,17 +83,17 @@ INLINE struct words gather(__local const uchar *values, const struct share *shar
                           bits > 4 ? gather_word(values, share, bits, 3) : 0};
 }
 
-/* The same for slots that follow each other. */
+/* The same for cells that follow each other. */
 INLINE struct words read_in_order(__local const uchar *values, const struct share *share, uint bits)
 {
     uint last = vector_length(bits) - 1, shift = share->shift;
     uint words[5];
     UNROLL
     for (uint i = 0; i < 4; i++)
-        words[i] = word_at(values, share->slots[i * 32 / bits < last ? i * 32 / bits : last]);
+        words[i] = word_at(values, share->cells[i * 32 / bits < last ? i * 32 / bits : last]);
     if (!shift)
         return (struct words){words[0], words[1], words[2], words[3]};
-    words[4] = word_at(values, share->slots[last]);
+    words[4] = word_at(values, share->cells[last]);
     return (struct words){straddle(words[0], words[1], shift), straddle(words[1], words[2], shift),
                           straddle(words[2], words[3], shift), straddle(words[3], words[4], shift)};
 }
@@ -121,7 +121,7 @@ INLINE void store_words(__global uchar *p, struct words v)
 
 /* Stores the elements that `stored` has a bit for, one by one, or two by two if they share a byte.
  */
-INLINE void store_part(__global uchar *p, struct words v, uint stored, uint bits)
+INLINE void store_some(__global uchar *p, struct words v, uint stored, uint bits)
 {
     const uint words[] = {v.x, v.y, v.z, v.w, 0};
     uint lone = bits == 4 ? stored & ~paired_of(stored) : 0;
@@ -168,7 +168,7 @@ INLINE void store_tiles(__global uchar *p, long step_bytes, struct board board,
         /* `at >> 31` is 0. Without it, compilers keep a register for each bit of `stored`. */
         NO_UNROLL
         for (uint at = 0; at < end; at += board.tile_bytes, p += step_bytes)
-            store_part(p, gather(board.values + at, share, bits), share->stored >> (at >> 31),
+            store_some(p, gather(board.values + at, share, bits), share->stored >> (at >> 31),
                        bits);
     }
 }

@@ -1,15 +1,25 @@
 /* Arguments of the kernels for random tensors.
  *
  * Philox makes values in logical order, and a GPU wants stores in memory order. So a tensor is cut
- * into tiles: boxes of elements that are long in both orders. A team draws a tile's rows into local
- * memory, and then each item gathers one aligned vector of a run, and stores it.
+ * into tiles, which are long in both orders.
  *
+ *     a unit     the elements whose values come from one block of the stream
  *     a row      elements of a tile that follow each other in the stream
  *     a run      elements of a tile that follow each other in memory
- *     a slot     the place of an element's value in local memory
+ *     a vector   the aligned piece of a run that one item stores
+ *     a cell     the place of an element's value in local memory
+ *
+ * This is a corner of a tile of f32 nhwc, where the stream goes along w, and memory along c:
+ *
+ *                    a row ->
+ *                    w0 w1 w2 w3   w4 w5 w6 w7
+ *       a run  c0  [ a  a  a  a ][ b  b  b  b ]   1. Each item draws a unit (a, b, ...) into cells.
+ *         |    c1  [ c  c  c  c ][ d  d  d  d ]   2. After a barrier, each item gathers a vector
+ *         v    c2  [ e  e  e  e ][ f  f  f  f ]      (a c e 0), and stores it.
+ *              c3    0  0  0  0    0  0  0  0     c3 is padding, whose one cell holds zero.
  *
  * The tiles form a grid. A team walks along one axis of it, by steps that change neither a tile's
- * alignment nor which of its elements are data. So an item finds its slots once. */
+ * alignment nor which of its elements are data. So an item finds its cells once. */
 #ifndef ZEFILL_KERNELS_TILES_H
 #define ZEFILL_KERNELS_TILES_H
 
@@ -21,15 +31,15 @@
 
 /* A team's local memory, the board, holds the few tiles that it draws in one round:
  *
- *     | a word for each unit of slots | zeros, slots | zeros, slots | ...
+ *     | a word for each unit of cells | zeros, cells | zeros, cells | ...
  *
- * The zeros serve as the slot of all padding. */
+ * The zeros serve as the cell of all padding. */
 #define BOARD_BYTES 16384U
 #define ZERO_BYTES 8U
 #define MAX_TILE_UNITS 2048U /* this leaves 32 bytes for each item, which its set-up uses */
 
-/* Where a byte of the slots lies, from the zeros on. Items that gather side by side often read
- * slots that are a power of two apart. A spare word after each 128 bytes puts those in different
+/* Where a byte of the cells lies, from the zeros on. Items that gather side by side often read
+ * cells that are a power of two apart. A spare word after each 128 bytes puts those in different
  * banks of local memory. */
 INLINE uint32_t skewed(uint32_t byte)
 {

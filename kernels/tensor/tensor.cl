@@ -1,4 +1,5 @@
 /* Constants in a tensor's padding, data or slices, and the count of dirty padding. */
+#include "../common/slots.cl.h"
 #include "box.cl.h"
 
 /* Most layouts have one box, and with few arguments a launch starts sooner: the host copies them,
@@ -15,17 +16,10 @@ __kernel void fill_boxes(__global uchar *ptr, struct boxes_args args)
     store_box(ptr, &copy.box, item_index() - first_team * TEAM);
 }
 
-__kernel void fill_tensors(buffer_t p0, buffer_t p1, buffer_t p2, buffer_t p3, buffer_t p4,
-                           buffer_t p5, buffer_t p6, buffer_t p7, buffer_t p8, buffer_t p9,
-                           buffer_t p10, buffer_t p11, buffer_t p12, buffer_t p13, buffer_t p14,
-                           buffer_t p15, buffer_t p16, buffer_t p17, buffer_t p18, buffer_t p19,
-                           buffer_t p20, buffer_t p21, buffer_t p22, buffer_t p23, buffer_t p24,
-                           buffer_t p25, buffer_t p26, buffer_t p27, struct tensors_args args)
+__kernel void fill_tensors(POINTERS_28(PARAMETER, p), struct tensors_args args)
 {
-    const buffer_t pointers[MAX_TENSORS] = {p0,  p1,  p2,  p3,  p4,  p5,  p6,  p7,  p8,  p9,
-                                            p10, p11, p12, p13, p14, p15, p16, p17, p18, p19,
-                                            p20, p21, p22, p23, p24, p25, p26, p27};
-    buffer_t ptr = p0;
+    const buffer_t pointers[MAX_TENSORS] = {POINTERS_28(NAME, p)};
+    buffer_t ptr = pointers[0];
     uint team = team_index(), to_box_team = args.tensors[0].box_team;
     UNROLL
     for (uint i = 1; i < MAX_TENSORS; i++) {

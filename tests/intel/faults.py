@@ -20,8 +20,8 @@ FAULTS = [
     Fault(
         "a tail off by one",
         "kernels/flat/flat.cl.h",
-        "item < parts.tail_bytes",
-        "item <= parts.tail_bytes",
+        "item < sections.tail_bytes",
+        "item <= sections.tail_bytes",
         ("flat",),
     ),
     Fault("a pattern's tail out of phase", "kernels/flat/fill.cl", "tail_phase + item", "item", ("flat",)),
@@ -44,9 +44,9 @@ FAULTS = [
     Fault(
         "a dropped address carry",
         "kernels/flat/flat.cl.h",
-        "store_byte(ptr + parts.head_bytes + parts.body_bytes + item, value)",
+        "store_byte(ptr + sections.head_bytes + sections.body_bytes + item, value)",
         "store_byte((__global uchar *)upsample((uint)((ulong)ptr >> 32),"
-        " (uint)((ulong)ptr + parts.head_bytes + parts.body_bytes + item)), value)",
+        " (uint)((ulong)ptr + sections.head_bytes + sections.body_bytes + item)), value)",
         ("flat",),
         devices=(VIRTUAL,),
     ),
@@ -103,15 +103,15 @@ FAULTS = [
     Fault(
         "a batch of tensors with one pointer twice",
         "kernels/tensor/tensor.cl",
-        "p26, p27};",
-        "p26, p26};",
+        "ptr = pointers[i];",
+        "ptr = pointers[i - (i == MAX_TENSORS - 1)];",
         ("batches",),
     ),
     Fault(
         "a batch of random runs with one pointer twice",
         "kernels/random/random_batch.cl",
-        "choose(&c, &args, 9, ptr9, team)",
-        "choose(&c, &args, 9, ptr8, team)",
+        "out->ptr = pointers[index];",
+        "out->ptr = pointers[index - (index == BATCH_RUNS - 1)];",
         ("models",),
     ),
     Fault(
@@ -125,7 +125,7 @@ FAULTS = [
     Fault(
         "a tile that stores its gaps",
         "kernels/random/tile_setup.cl.h",
-        "if (is_within(spot.coordinates, corner.fields.x, corner.fields.y, args->guards))",
+        "if (is_within(coordinates, corner.fields.x, corner.fields.y, args->guards))",
         "",
         ("random_tensors",),
     ),
@@ -133,8 +133,8 @@ FAULTS = [
     Fault(
         "a dropped barrier between launches",
         "src/lib/device/append.c",
-        "TRY(append_full_barrier(call, NULL));",
-        "",
+        "TRY(DRIVER(zeCommandListAppendBarrier, call->list, NULL, 0, NULL));",
+        ";",
         ("tensors", "seeded"),
         devices=(VIRTUAL,),
     ),

@@ -36,7 +36,7 @@ struct real zf_value_before(const struct dtype *type, struct real value)
     return negated(zf_value_after(type, negated(value)));
 }
 
-int zf_log_grid(const struct dtype *type, int wanted)
+int zf_log_quantum(const struct dtype *type, int wanted)
 {
     return max_int(wanted, least_exponent(type) - (type->bits == 64 ? 52 : 23));
 }
@@ -46,21 +46,21 @@ static float power_of_two(int exponent)
     return float_from((uint32_t)(exponent + 127) << 23);
 }
 
-struct encoding zf_encoding(const struct dtype *type, int log_grid, enum rounding rounding)
+struct encoding zf_encoding(const struct dtype *type, int log_quantum, enum rounding rounding)
 {
-    struct encoding e = {.kind = ENCODING_F64, .log_grid = log_grid, .clamp = CLAMP_BOTH};
+    struct encoding e = {.kind = ENCODING_F64, .log_quantum = log_quantum, .clamp = CLAMP_BOTH};
     if (type->bits == 64)
         return e;
     e.dropped = (1U << (32 - type->is_signed - type->exponent_bits - type->mantissa_bits)) - 1;
     e.addend = rounding == ROUND_NEAREST ? (e.dropped + 1) / 2 : 0;
-    /* No number lies between 0 and 2^-54 steps, so on these grids no value is subnormal. */
-    if (type->is_signed && type->exponent_bits == 8 && log_grid >= -64) {
+    /* No number lies between 0 and 2^-54 quanta, so with these no value is subnormal. */
+    if (type->is_signed && type->exponent_bits == 8 && log_quantum >= -64) {
         e.kind = e.dropped ? ENCODING_TOP : ENCODING_F32;
-        e.grid = power_of_two(log_grid);
+        e.quantum = power_of_two(log_quantum);
         return e;
     }
     bool has_subnormals = type->mantissa_bits;
-    int least = least_exponent(type) - log_grid;
+    int least = least_exponent(type) - log_quantum;
     e.kind = ENCODING_SHIFTED;
     e.least_normal = has_subnormals ? power_of_two(least) : 0;
     e.multiplier = 1U << (9 - type->is_signed - type->exponent_bits);

@@ -1,4 +1,4 @@
-/* A float type's values, and the grid on which they are computed. */
+/* A float type's values, and the quantum in which they are computed. */
 #ifndef ZEFILL_RANDOM_GRID_H
 #define ZEFILL_RANDOM_GRID_H
 
@@ -18,11 +18,11 @@ struct real zf_value_down(const struct dtype *type, struct real x);
 struct real zf_value_after(const struct dtype *type, struct real value);
 struct real zf_value_before(const struct dtype *type, struct real value);
 
-/* log2 of the grid: `wanted`, unless that is too fine for encode32() or encode64(). */
-int zf_log_grid(const struct dtype *type, int wanted);
+/* log2 of the quantum: `wanted`, unless that is too fine for encode32() or encode64(). */
+int zf_log_quantum(const struct dtype *type, int wanted);
 
 enum rounding { ROUND_DOWN, ROUND_NEAREST };
 
-struct encoding zf_encoding(const struct dtype *type, int log_grid, enum rounding rounding);
+struct encoding zf_encoding(const struct dtype *type, int log_quantum, enum rounding rounding);
 
 #endif
