@@ -14,31 +14,24 @@ ze_result_t zf_check_count(size_t *bytes, const char *name, zefill_dtype_t dtype
     return ZE_RESULT_SUCCESS;
 }
 
-ze_result_t zf_check_reach(struct call *call, const void *ptr, int bits, size_t bytes,
-                           size_t bytes_below)
-{
-    size_t alignment = div_up(bits, 8);
-    if (!bytes_below)
-        return zf_check_memory(call, "ptr", ptr, bytes, alignment);
-
-    /* Starting from `ptr` shows that the lowest element lies in the same allocation. */
-    TRY(zf_check_memory(call, "ptr", ptr, max_u64(bytes, 1), alignment));
-    ze_result_t result = (uintptr_t)ptr <= bytes_below
-                             ? ZE_RESULT_ERROR_INVALID_SIZE
-                             : zf_check_memory(call, "ptr", (const char *)ptr - bytes_below,
-                                               bytes_below + 1, alignment);
-    if (result == ZE_RESULT_SUCCESS || zf_is_fatal(result))
-        return result;
-    return FAIL(ZE_RESULT_ERROR_INVALID_SIZE,
-                "the layout reaches %zu bytes below ptr %p, past the start of its allocation",
-                bytes_below, ptr);
-}
-
 ze_result_t zf_check_tensor(struct shape *out, struct call *call, const void *ptr,
                             const zefill_layout_t *layout)
 {
     TRY(zf_make_shape(out, layout));
-    return zf_check_reach(call, ptr, out->bits, out->bytes, out->bytes_below);
+    size_t alignment = div_up(out->bits, 8), below = out->bytes_below;
+    if (!below)
+        return zf_check_memory(call, "ptr", ptr, out->bytes, alignment);
+
+    /* Starting from `ptr` shows that the lowest element lies in the same allocation. */
+    TRY(zf_check_memory(call, "ptr", ptr, max_u64(out->bytes, 1), alignment));
+    ze_result_t result = ZE_RESULT_ERROR_INVALID_SIZE;
+    if ((uintptr_t)ptr > below)
+        result = zf_check_memory(call, "ptr", (const char *)ptr - below, below + 1, alignment);
+    if (result == ZE_RESULT_SUCCESS || zf_is_fatal(result))
+        return result;
+    return FAIL(ZE_RESULT_ERROR_INVALID_SIZE,
+                "the layout reaches %zu bytes below ptr %p, past the start of its allocation",
+                below, ptr);
 }
 
 ze_result_t zf_check_numbers(struct call *call, const char *name, const void *numbers,

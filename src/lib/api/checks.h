@@ -9,11 +9,6 @@
  */
 ze_result_t zf_check_count(size_t *bytes, const char *name, zefill_dtype_t dtype, size_t count);
 
-/* Checks that the device can reach so many bytes above and below `ptr`, and that `ptr` is aligned
- * to elements of `bits`. */
-ze_result_t zf_check_reach(struct call *call, const void *ptr, int bits, size_t bytes,
-                           size_t bytes_below);
-
 /* Validates `layout`, and checks that the device can reach all of it. */
 ze_result_t zf_check_tensor(struct shape *out, struct call *call, const void *ptr,
                             const zefill_layout_t *layout);

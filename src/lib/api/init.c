@@ -51,7 +51,6 @@ static ze_result_t add_random(struct init *init, const zefill_init_t *entry,
 static ze_result_t add_entry(struct init *init, const zefill_init_t *entry, size_t index)
 {
     struct shape shape;
-    struct recipe unused;
     uint64_t value = 0;
     TRY(zf_check_reserved("entry", entry->reserved0, sizeof entry->reserved0));
     TRY(zf_check_reserved("entry", entry->reserved, sizeof entry->reserved));
@@ -62,8 +61,7 @@ static ze_result_t add_entry(struct init *init, const zefill_init_t *entry, size
     if (!count)
         return ZE_RESULT_SUCCESS;
     if (!entry->random || !shape.data_count)
-        zf_add_constant(&init->constants, entry->ptr, &shape, PART_DATA_AND_ZERO_PADDING, &value,
-                        &unused);
+        zf_add_constant(&init->constants, entry->ptr, &shape, PART_DATA_AND_ZERO_PADDING, &value);
     bool has_gaps = (uint64_t)(shape.highest_el - shape.lowest_el) >= count;
     init->claims[init->claim_count++] = (struct claim){
         .start_nibbles = (uint64_t)(uintptr_t)entry->ptr * 2 + shape.lowest_el * nibbles,
@@ -99,7 +97,7 @@ ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t l
     struct init init = {.call = &call, .claims = calloc(max_u64(count, 1), sizeof *init.claims)};
     if (!init.claims)
         return OUT_OF_MEMORY("the entries");
-    zf_start_constants(&init.constants, &call.plan, false);
+    zf_start_constants(&init.constants, &call.plan);
     zf_start_random(&init.random_batch, &call.plan);
     for (size_t i = 0; i < count; i++) {
         ze_result_t result = add_entry(&init, &entries[i], i);

@@ -3,9 +3,9 @@
 #define ZEFILL_DEVICE_HANDLE_H
 
 #include "device/device.h"
-#include "plan/memo.h"
+#include "plan/plan.h"
 
-/* Only the last two members change after zefill_open(). */
+/* Only the last member changes after zefill_open(). */
 struct zefill_handle {
     struct device *device;
     struct limits limits;
@@ -16,7 +16,6 @@ struct zefill_handle {
     char cache_reason[ZEFILL_REASON_BYTES];
     /* For each module: whether the caller's blob has it, as opened with or as last exported. */
     _Atomic bool is_in_blob[MODULE_COUNT];
-    struct memo memo;
 };
 
 #endif

@@ -38,7 +38,4 @@ uint64_t zf_count_pieces(const struct box *box);
  * box's items. */
 uint32_t zf_set_steps(struct box *box, const struct limits *limits, uint64_t launch_pieces);
 
-/* Undoes that. */
-void zf_clear_steps(struct box *box);
-
 #endif
