@@ -101,7 +101,7 @@ static void plan_tiles(struct plan *plan, const void *ptr, struct logical_shape 
                        const struct source *source, const uint64_t *counter)
 {
     struct tile tile;
-    zf_choose_tile(&tile, ptr, logical, source, plan->limits);
+    zf_choose_tile(&tile, ptr, logical, source);
     uint16_t early = 0;
     if (tile.has_lone_nibbles)
         early = zf_early_nibble(plan, WHOLE_BYTE) == LOW_NIBBLE ? EVEN_ELEMENTS : ODD_ELEMENTS;
@@ -115,7 +115,7 @@ static void plan_tiles(struct plan *plan, const void *ptr, struct logical_shape 
      * does no harm to store those again. */
     if (tile.ends_digit >= 0)
         keep_ends(logical, tile.ends_digit);
-    zf_choose_tile(&tile, ptr, logical, source, plan->limits);
+    zf_choose_tile(&tile, ptr, logical, source);
     tile.args.lone_nibbles = (uint16_t)~early;
     zf_plan_tiling(plan, ptr, logical, &tile, counter, true);
 }

@@ -8,9 +8,10 @@
 /* A run of more lanes than this is long: its lanes are laid along cache lines. */
 #define SHORT_LANES 64U
 
-struct choice {
+/* The lanes that a run needs, and what each of them stores. */
+struct lanes {
     struct stores stores;
-    uint64_t lanes; /* 0 if the stores cannot serve these runs */
+    uint64_t count; /* 0 if the stores cannot serve these runs */
 };
 
 uint8_t zf_lone_sides(struct runs runs)
@@ -26,7 +27,7 @@ static uint64_t body_of(struct runs runs, uint64_t head, uint64_t alignment)
     return runs.length_nibbles > head ? (runs.length_nibbles - head) & -alignment : 0;
 }
 
-static struct choice with_stores(struct runs runs, uint8_t body, uint8_t alignment)
+static struct lanes with_stores(struct runs runs, uint8_t body, uint8_t alignment)
 {
     /* Where the runs differ in alignment, a head or a tail can be `spread` longer than its least.
      */
@@ -35,15 +36,15 @@ static struct choice with_stores(struct runs runs, uint8_t body, uint8_t alignme
     uint64_t tail = (runs.address_nibbles + runs.length_nibbles) & (grain - 1);
     uint64_t edge_bytes =
         min_u64(div_up(head + spread, 2) + div_up(tail + spread, 2), runs.length_nibbles / 2 + 1);
-    struct choice choice = {
+    struct lanes lanes = {
         .stores = {.body_nibbles = body,
                    .alignment_nibbles = alignment,
                    .flags = edge_bytes ? STORES_EDGES : 0},
-        .lanes = max_u64(div_up(body_of(runs, head, alignment), body), edge_bytes),
+        .count = max_u64(div_up(body_of(runs, head, alignment), body), edge_bytes),
     };
     if (alignment < body && body_of(runs, head + spread, alignment) < body)
-        choice.lanes = 0;
-    return choice;
+        lanes.count = 0;
+    return lanes;
 }
 
 /* A power of two keeps a run inside one sub-group. */
@@ -53,26 +54,26 @@ static uint64_t whole_lanes(uint64_t lanes)
 }
 
 /* The lanes that a run occupies in store instructions. */
-static uint64_t cost_of(struct choice choice)
+static uint64_t cost_of(struct lanes lanes)
 {
-    uint64_t instructions = choice.stores.flags & STORES_EDGES ? 2 : 1;
-    return choice.lanes ? whole_lanes(choice.lanes) * instructions : UINT64_MAX;
+    uint64_t instructions = lanes.stores.flags & STORES_EDGES ? 2 : 1;
+    return lanes.count ? whole_lanes(lanes.count) * instructions : UINT64_MAX;
 }
 
-static struct choice cheaper(struct choice a, struct choice b)
+static struct lanes cheaper(struct lanes a, struct lanes b)
 {
     return cost_of(b) < cost_of(a) ? b : a;
 }
 
-static struct choice for_long_runs(struct runs runs)
+static struct lanes for_long_runs(struct runs runs)
 {
-    struct choice choice = with_stores(runs, WIDEST_NIBBLES, WIDEST_NIBBLES);
+    struct lanes lanes = with_stores(runs, WIDEST_NIBBLES, WIDEST_NIBBLES);
     uint64_t lead = runs.grain_nibbles == LINE_NIBBLES
                         ? round_up(runs.address_nibbles % LINE_NIBBLES, WIDEST_NIBBLES)
                         : LINE_NIBBLES - WIDEST_NIBBLES;
-    choice.lanes += lead / WIDEST_NIBBLES;
-    choice.stores.flags |= STORES_LONG;
-    return choice;
+    lanes.count += lead / WIDEST_NIBBLES;
+    lanes.stores.flags |= STORES_LONG;
+    return lanes;
 }
 
 /* The widest store that fits both ends of every run. */
@@ -82,20 +83,16 @@ static uint8_t exact_nibbles(struct runs runs)
                             WIDEST_NIBBLES);
 }
 
-/* Stores that fit both ends take one instruction for the run, and so one request to the cache. That
- * decides, unless the device is short of instructions, as Xe GPUs are. */
-static struct choice for_short_runs(const struct limits *limits, struct runs runs)
+/* Xe GPUs are short of instructions, so the stores that take the fewest win. A store of 16 bytes is
+ * one instruction even if it is aligned only to 4. */
+static struct lanes for_short_runs(struct runs runs)
 {
     uint8_t exact = exact_nibbles(runs);
-    struct choice choice = exact > 1 ? with_stores(runs, exact, exact) : (struct choice){0};
-    if (!limits->dword_vectors && choice.lanes && choice.lanes <= SHORT_LANES)
-        return choice;
+    struct lanes lanes = exact > 1 ? with_stores(runs, exact, exact) : (struct lanes){0};
     if (exact < DWORD_NIBBLES)
-        choice = cheaper(choice, with_stores(runs, DWORD_NIBBLES, DWORD_NIBBLES));
-    choice = cheaper(choice, with_stores(runs, WIDEST_NIBBLES, WIDEST_NIBBLES));
-    if (limits->dword_vectors)
-        choice = cheaper(choice, with_stores(runs, WIDEST_NIBBLES, DWORD_NIBBLES));
-    return choice;
+        lanes = cheaper(lanes, with_stores(runs, DWORD_NIBBLES, DWORD_NIBBLES));
+    lanes = cheaper(lanes, with_stores(runs, WIDEST_NIBBLES, WIDEST_NIBBLES));
+    return cheaper(lanes, with_stores(runs, WIDEST_NIBBLES, DWORD_NIBBLES));
 }
 
 static uint8_t choose_prefetch(struct runs runs)
@@ -114,16 +111,16 @@ static uint8_t choose_prefetch(struct runs runs)
     return starts % SECTOR_NIBBLES ? STORES_PREFETCH_START : STORES_PREFETCH_END;
 }
 
-static void apply(struct box *box, struct choice choice)
+static void apply(struct box *box, struct lanes lanes)
 {
-    box->stores = choice.stores;
-    box->lanes = make_divisor((uint32_t)whole_lanes(choice.lanes));
+    box->stores = lanes.stores;
+    box->lanes = make_divisor((uint32_t)whole_lanes(lanes.count));
 }
 
-void zf_choose_stores(struct box *box, const struct limits *limits, struct runs runs)
+void zf_choose_stores(struct box *box, struct runs runs)
 {
     bool is_long = runs.length_nibbles > SHORT_LANES * WIDEST_NIBBLES;
-    apply(box, is_long ? for_long_runs(runs) : for_short_runs(limits, runs));
+    apply(box, is_long ? for_long_runs(runs) : for_short_runs(runs));
     box->stores.flags |= choose_prefetch(runs);
 }
 

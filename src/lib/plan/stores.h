@@ -20,7 +20,7 @@ uint8_t zf_lone_sides(struct runs runs);
 
 /* These set the box's lanes and stores. For counting, a lane reads one element or one byte.
  */
-void zf_choose_stores(struct box *box, const struct limits *limits, struct runs runs);
+void zf_choose_stores(struct box *box, struct runs runs);
 void zf_choose_reads(struct box *box, struct runs runs, uint32_t element_nibbles);
 
 #endif
