@@ -48,6 +48,13 @@ static inline ze_result_t zf_from_driver(const char *function, ze_result_t resul
 /* Calls Level Zero, and describes a failure. */
 #define DRIVER(function, ...) zf_from_driver(#function, function(__VA_ARGS__))
 
+/* Whether a failure is the device's or the host's, so that trying another way is pointless. */
+static inline bool zf_is_fatal(ze_result_t result)
+{
+    return result == ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY ||
+           result == ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY || result == ZE_RESULT_ERROR_DEVICE_LOST;
+}
+
 /* Refuses reserved words that are not zero, so that they can be given a meaning later. */
 ze_result_t zf_check_reserved(const char *name, const void *reserved, size_t bytes);
 

@@ -1,7 +1,7 @@
 /* The reader of the start-up cache. The first byte says how the rest becomes a blob. */
 #include <stdlib.h>
 
-#include "device/blob.h"
+#include "blob.h"
 #include "fuzz.h"
 
 enum { OVER_A_REAL_BLOB = 1, KEEP_ITS_SIZE = 2, KEEP_ITS_IDENTITY = 4, SEAL = 8 };
@@ -55,7 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         memcpy(blob, &header, sizeof header);
     }
     if (how & SEAL && bytes >= sizeof(uint64_t))
-        zf_seal_blob(blob, bytes);
+        seal_blob(blob, bytes);
     open_with(blob, bytes);
     free(blob);
     REQUIRE(stub_alive() == 0);

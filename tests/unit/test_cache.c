@@ -1,5 +1,5 @@
 /* The start-up cache, on a GPU that is newer than any embedded binary. */
-#include "device/blob.h"
+#include "blob.h"
 #include "unit.h"
 
 static uint8_t blob[BLOB_CAPACITY];
@@ -144,7 +144,7 @@ TEST(a_blob_from_elsewhere_is_never_run)
     };
     for (size_t i = 0; i < COUNT_OF(edits); i++) {
         blob[edits[i].at]++;
-        zf_seal_blob(blob, blob_bytes);
+        seal_blob(blob, blob_bytes);
         expect_never_run(blob_bytes, edits[i].reason);
         blob[edits[i].at]--;
     }

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "device/module.h"
+#include "device/device.h"
 
 rig_t rig;
 static long alive_before;

@@ -1,8 +1,4 @@
-#include "api/checks.h"
-
-#include "arithmetic.h"
-#include "device/memory.h"
-#include "error.h"
+#include "api/api.h"
 
 ze_result_t zf_check_count(size_t *bytes, const char *name, zefill_dtype_t dtype, size_t count)
 {

@@ -1,12 +1,8 @@
 /* Entry point: a whole model in one call. */
 #include <stdlib.h>
 
-#include "api/checks.h"
-#include "arithmetic.h"
-#include "error.h"
-#include "plan/random_tensor.h"
-#include "plan/tensor.h"
-#include "random/distribution.h"
+#include "api/api.h"
+#include "random/random.h"
 
 /* The memory that an entry is sure to write, from its lowest element on. An address in nibbles has
  * lost its top bit, which in any real address only repeats the next. */

@@ -4,7 +4,7 @@
 #ifndef ZEFILL_DEVICE_GENERATIONS_H
 #define ZEFILL_DEVICE_GENERATIONS_H
 
-#include "device/properties.h"
+#include "device/device.h"
 
 /* A row holds from its release up to the next row's. */
 static const struct generation {

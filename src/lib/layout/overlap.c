@@ -1,9 +1,6 @@
 /* Two elements overlap if some differences of digits, not all 0, times the strides add up to 0.
  * That is a subset sum in general, so this searches, from the largest stride down. */
-#include "layout/overlap.h"
-
-#include "arithmetic.h"
-#include "error.h"
+#include "layout/layout.h"
 
 /* Strides that nest take no step. Interleaved ones take about as many as a row has elements. */
 #define MAX_STEPS (1 << 22)

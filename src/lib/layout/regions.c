@@ -1,8 +1,6 @@
-#include "layout/regions.h"
-
 #include <string.h>
 
-#include "arithmetic.h"
+#include "layout/layout.h"
 
 struct cut {
     const struct shape *shape;

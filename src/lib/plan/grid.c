@@ -1,8 +1,6 @@
-#include "plan/grid.h"
-
 #include <string.h>
 
-#include "arithmetic.h"
+#include "plan/plan.h"
 
 static void merge_axes(struct grid *grid)
 {

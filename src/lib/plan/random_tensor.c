@@ -1,8 +1,5 @@
 /* Puts a shape in logical order. It is then either one run, or a grid of tiles. */
-#include "plan/random_tensor.h"
-
-#include "arithmetic.h"
-#include "plan/tiling.h"
+#include "plan/plan.h"
 
 /* Whether every value of the digits of `dim`, whose top one is `top`, is data. */
 static bool is_full(const struct shape *shape, const struct digit *top)

@@ -1,6 +1,4 @@
-#include "plan/stores.h"
-
-#include "arithmetic.h"
+#include "plan/plan.h"
 
 #define WIDEST_NIBBLES 32U
 #define DWORD_NIBBLES 8U

@@ -1,6 +1,6 @@
 /* Stands in for the embedded binaries, so that any build can test the library both with native
  * binaries (EMBED_NATIVE) and without. */
-#include "device/binaries.h"
+#include "device/device.h"
 
 #include "stub.h"
 

@@ -1,9 +1,9 @@
-/* The checks of sizes and memory that several entry points share. */
-#ifndef ZEFILL_API_CHECKS_H
-#define ZEFILL_API_CHECKS_H
+/* The entry points, in a file for each family. Each begins a call, checks its arguments, lets a
+ * planner add to the call's plan, and appends that. These are the checks that several share. */
+#ifndef ZEFILL_API_H
+#define ZEFILL_API_H
 
-#include "device/append.h"
-#include "layout/shape.h"
+#include "device/device.h"
 
 /* Gives the bytes of `count` elements of a valid type, or refuses the argument `name` as too large.
  */
