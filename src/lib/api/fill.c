@@ -9,7 +9,7 @@ ze_result_t zefill_zero_out(zefill_handle_t zefill, ze_command_list_handle_t lis
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
     TRY(zf_check_memory(&call, "ptr", ptr, bytes, 1));
     if (bytes)
-        zf_plan_zero_out(&call.plan, zf_chunk_kernel(&zefill->limits), ptr, bytes);
+        zf_plan_zero_out(&call.plan, KERNEL_fill_chunks, ptr, bytes);
     return zf_append(&call);
 }
 

@@ -13,8 +13,6 @@ struct claim {
 
 struct init {
     struct call *call;
-    struct constants constants;
-    struct random_batch random_batch;
     /* Entries often share a descriptor, so the last one's source is kept. */
     const zefill_random_t *random;
     zefill_dtype_t dtype;
@@ -38,14 +36,19 @@ static ze_result_t add_random(struct init *init, const zefill_init_t *entry,
     }
     init->source.subsequence =
         random->subsequence + (entry->own_stream ? 0 : index * ZEFILL_BATCH_STEP);
+    struct random_job job = {.plan = &init->call->plan,
+                             .ptr = entry->ptr,
+                             .source = &init->source,
+                             .counter = random->counter,
+                             .is_in_batch = true};
     if (shape->data_count)
-        zf_add_random_tensor(&init->random_batch, entry->ptr, shape, &init->source,
-                             random->counter);
+        zf_plan_random_tensor(&job, shape, entry->layout->dims);
     return ZE_RESULT_SUCCESS;
 }
 
 static ze_result_t add_entry(struct init *init, const zefill_init_t *entry, size_t index)
 {
+    struct plan *plan = &init->call->plan;
     struct shape shape;
     uint64_t value = 0;
     TRY(zf_check_reserved("entry", entry->reserved0, sizeof entry->reserved0));
@@ -57,7 +60,9 @@ static ze_result_t add_entry(struct init *init, const zefill_init_t *entry, size
     if (!count)
         return ZE_RESULT_SUCCESS;
     if (!entry->random || !shape.data_count)
-        zf_add_constant(&init->constants, entry->ptr, &shape, PART_DATA_AND_ZERO_PADDING, &value);
+        zf_plan_constant(plan, entry->ptr, &shape, value ? PART_DATA : PART_BOTH, &value);
+    if (value)
+        zf_plan_constant(plan, entry->ptr, &shape, PART_PADDING, &(uint64_t){0});
     bool has_gaps = (uint64_t)(shape.highest_el - shape.lowest_el) >= count;
     init->claims[init->claim_count++] = (struct claim){
         .start_nibbles = (uint64_t)(uintptr_t)entry->ptr * 2 + shape.lowest_el * nibbles,
@@ -93,8 +98,6 @@ ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t l
     struct init init = {.call = &call, .claims = calloc(max_u64(count, 1), sizeof *init.claims)};
     if (!init.claims)
         return OUT_OF_MEMORY("the entries");
-    zf_start_constants(&init.constants, &call.plan);
-    zf_start_random(&init.random_batch, &call.plan);
     for (size_t i = 0; i < count; i++) {
         ze_result_t result = add_entry(&init, &entries[i], i);
         if (result != ZE_RESULT_SUCCESS) {
@@ -102,8 +105,6 @@ ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t l
             return zf_refuse_entry(&call, "entries", i, result);
         }
     }
-    zf_finish_random(&init.random_batch);
-    zf_finish_constants(&init.constants);
     if (call.plan.result == ZE_RESULT_SUCCESS)
         call.plan.result = check_claims(init.claims, init.claim_count);
     free(init.claims);

@@ -42,7 +42,6 @@ static void add_digit(struct logical_shape *out, const struct shape *shape, stru
     made->digit_count++;
 }
 
-/* With `whole_dims` NULL, the shape is the whole tensor. */
 static void put_in_logical_order(struct logical_shape *out, const struct shape *shape,
                                  const int64_t *whole_dims, uint64_t data_index)
 {
@@ -56,24 +55,8 @@ static void put_in_logical_order(struct logical_shape *out, const struct shape *
             if (shape->digits[i].dim == d)
                 add_digit(out, shape, shape->digits[i], shape->digits[i].weight * index_stride);
         out->first_index -= shape->data[d].from * index_stride;
-        index_stride *=
-            whole_dims ? (uint64_t)whole_dims[d] : shape->data[d].to - shape->data[d].from;
+        index_stride *= (uint64_t)whole_dims[d];
     }
-}
-
-/* If the data is one run, in memory and in the stream, gives where it starts. */
-static bool find_run(const char **start, uint32_t *first_nibble, const struct shape *shape,
-                     const struct logical_shape *logical)
-{
-    int count = logical->shape.digit_count;
-    if (shape->padding_count || count > 1 ||
-        (count && (logical->shape.digits[0].stride_el != 1 || logical->index_strides[0] != 1)))
-        return false;
-    int64_t from_el = count ? (int64_t)logical->shape.data[0].from : 0;
-    int64_t nibbles = (shape->offset_el + from_el) * (shape->bits / 4);
-    *first_nibble = nibbles % 2 != 0;
-    *start += (nibbles - *first_nibble) / 2;
-    return true;
 }
 
 /* Narrows the dimension that is digit `i` alone to its first and last position. */
@@ -117,29 +100,18 @@ static void plan_tiles(struct plan *plan, const void *ptr, struct logical_shape 
     zf_plan_tiling(plan, ptr, logical, &tile, counter, true);
 }
 
-void zf_plan_random_shard(struct plan *plan, const void *ptr, const struct shape *shape,
-                          const int64_t *whole_dims, const struct source *source,
-                          const uint64_t *counter)
+void zf_plan_random_tensor(const struct random_job *job, const struct shape *shape,
+                           const int64_t *whole_dims)
 {
     struct logical_shape logical;
-    const char *start = ptr;
-    uint32_t first_nibble;
-    put_in_logical_order(&logical, shape, whole_dims, source->offset);
-    if (find_run(&start, &first_nibble, shape, &logical))
-        zf_plan_random(plan, start, first_nibble, shape->data_count, source, counter);
-    else
-        plan_tiles(plan, ptr, &logical, source, counter);
-}
-
-void zf_add_random_tensor(struct random_batch *batch, const void *ptr, const struct shape *shape,
-                          const struct source *source, const uint64_t *counter)
-{
-    struct logical_shape logical;
-    const char *start = ptr;
-    uint32_t first_nibble;
-    put_in_logical_order(&logical, shape, NULL, source->offset);
-    if (find_run(&start, &first_nibble, shape, &logical))
-        zf_add_random(batch, start, first_nibble, shape->data_count, source, counter);
-    else
-        plan_tiles(batch->plan, ptr, &logical, source, counter);
+    put_in_logical_order(&logical, shape, whole_dims, job->source->offset);
+    const struct digit *digit = logical.shape.digits;
+    int count = logical.shape.digit_count;
+    if (shape->padding_count || count > 1 ||
+        (count && (digit->stride_el != 1 || logical.index_strides[0] != 1))) {
+        plan_tiles(job->plan, job->ptr, &logical, job->source, job->counter);
+        return;
+    }
+    zf_plan_one_run(job, shape,
+                    shape->offset_el + (count ? (int64_t)logical.shape.data[0].from : 0));
 }
