@@ -30,10 +30,22 @@ static inline uint64_t round_up(uint64_t n, uint64_t multiple)
     return div_up(n, multiple) * multiple;
 }
 
-/* The largest power of two that divides `n`, which is not 0. */
+/* The largest power of two that divides `n`, or 0 for 0. */
 static inline uint64_t low_bit(uint64_t n)
 {
     return n & -n;
+}
+
+/* The least number of steps of `stride` that make a multiple of `alignment`, a power of two. */
+static inline uint64_t period(uint64_t stride, uint64_t alignment)
+{
+    return alignment / low_bit(stride | alignment);
+}
+
+/* Each bit that may be set in `start` plus multiples of some strides, which are or-ed together. */
+static inline uint64_t possible_bits(uint64_t start, uint64_t strides)
+{
+    return start | -low_bit(strides);
 }
 
 #endif
