@@ -6,9 +6,6 @@
 
 __attribute__((format(__printf__, 1, 2), cold)) void zf_set_error(const char *format, ...);
 
-/* Puts "name[index]: " before the last error, for the entry of a batch that caused it. */
-void zf_blame_entry(const char *name, size_t index);
-
 struct result_text {
     char text[64];
 };

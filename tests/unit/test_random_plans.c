@@ -42,10 +42,10 @@ static void follow_run(const command_t *launch)
     seen.launches++;
 }
 
-TEST(launches_cover_a_fill_of_any_size)
+TEST(one_launch_covers_a_fill_of_any_memory)
 {
     static const zefill_dtype_t dtypes[] = {ZEFILL_U4, ZEFILL_S16, ZEFILL_S64};
-    static const uint64_t counts[] = {1, 4097, (1ULL << 32) + 17, 1ULL << 44, (1ULL << 52) + 1};
+    static const uint64_t counts[] = {1, 4097, (1ULL << 32) + 17, 1ULL << 44, (1ULL << 48) + 1};
     const zefill_random_t randoms[] = {{.distribution = ZEFILL_BITS},
                                        {.distribution = ZEFILL_INTEGERS, .max = 5}};
     assert_ok(rig_open(&rig, NULL));
@@ -56,9 +56,11 @@ TEST(launches_cover_a_fill_of_any_size)
             assert_ok(zefill_fill_random(TARGET(seen.start), dtypes[t / 2], counts[c],
                                          &randoms[t % 2], NO_EVENTS));
             assert_int_equal(seen.done, counts[c]);
-            assert_true(seen.launches == 1 || counts[c] > 1ULL << 48);
+            assert_int_equal(seen.launches, 1);
         }
     }
+    assert_refused(zefill_fill_random(TARGET(MEMORY), ZEFILL_U4, 1ULL << 52, randoms, NO_EVENTS),
+                   UNSUPPORTED_SIZE, "count");
 }
 
 static void follow_rows(const command_t *launch)
@@ -110,7 +112,7 @@ TEST(launches_cover_any_number_of_rows)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        UNIT(launches_cover_a_fill_of_any_size),
+        UNIT(one_launch_covers_a_fill_of_any_memory),
         UNIT(launches_cover_any_number_of_rows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -78,7 +78,7 @@ static ze_result_t resolve(struct mode *out, const zefill_mode_t *mode,
 static ze_result_t find_kernel(enum kernel *out, struct mode mode)
 {
     for (*out = 0; *out < KERNEL_COUNT; ++*out) {
-        const struct mode *built = &zf_modules[zf_module_of(*out)].mode;
+        const struct mode *built = &zf_modules[zf_kernels[*out].module].mode;
         if (built->simd_width == mode.simd_width && built->registers == mode.registers &&
             built->dpas_width == mode.dpas_width)
             return ZE_RESULT_SUCCESS;

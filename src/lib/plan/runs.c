@@ -1,0 +1,140 @@
+/* From a part of a tensor to grids of runs, each of which fits in a box. */
+#include "plan/plan.h"
+
+/* A long run is folded into an axis of shorter ones, so that an item has an axis to walk. */
+#define FOLDED_RUNS 16U
+#define LEAST_FOLDED_NIBBLES (1U << 11)
+#define MOST_FOLDED_NIBBLES (1U << 16)
+
+/* The length to fold the grid's runs to, or 0 to leave them. It need not divide them. */
+static uint64_t folded_nibbles(const struct box_job *job, const struct grid *grid)
+{
+    uint64_t length = grid->digits[0].extent * (job->shape->bits / 4);
+    if (length < 2 * LEAST_FOLDED_NIBBLES || grid->count > BOX_AXES)
+        return 0;
+    for (int i = 1; i < grid->count; i++)
+        if (grid->digits[i].extent >= FOLDED_RUNS)
+            return 0;
+    /* A remainder takes a box of its own, which for slices is a further launch. */
+    if (length >= FOLDED_RUNS * MOST_FOLDED_NIBBLES && !job->id_strides_el)
+        return MOST_FOLDED_NIBBLES;
+    uint64_t wanted =
+        max_u64((1ULL << ceil_log2(length + 1)) / 2 / FOLDED_RUNS, LEAST_FOLDED_NIBBLES);
+    uint64_t divisor = low_bit(length | wanted | MOST_FOLDED_NIBBLES);
+    return divisor >= LEAST_FOLDED_NIBBLES ? divisor : 0;
+}
+
+static int shortest_axis(const struct grid *grid)
+{
+    int shortest = 1;
+    for (int i = 2; i < grid->count; i++)
+        if (grid->digits[i].extent < grid->digits[shortest].extent)
+            shortest = i;
+    return shortest;
+}
+
+/* Splits grids off `*grid` until what is left fits in a box. */
+static void add_grid(const struct box_job *job, struct grid *grid)
+{
+    while (job->plan->result == ZE_RESULT_SUCCESS) {
+        struct grid first;
+        zf_squeeze(grid, 1);
+        uint64_t run_el = grid->digits[0].extent;
+        uint64_t folded_el = folded_nibbles(job, grid) / (job->shape->bits / 4);
+        int last = grid->count - 1;
+        if (last > BOX_AXES) {
+            zf_split(&first, grid, shortest_axis(grid), 1);
+        } else if (folded_el && run_el % folded_el) {
+            zf_split(&first, grid, 0, run_el - run_el % folded_el);
+        } else if (folded_el) {
+            grid->digits[grid->count++] = zf_divide(grid->digits, folded_el);
+            zf_sort(grid->digits, grid->count);
+            continue;
+        } else if (zf_add_box(job, grid)) {
+            return;
+        } else {
+            /* Halve the outermost axis, or else split the run at a power of two. */
+            zf_split(&first, grid, last,
+                     last ? div_up(grid->digits[last].extent, 2) : (1ULL << ceil_log2(run_el)) / 2);
+        }
+        add_grid(job, &first);
+    }
+}
+
+/* The same elements as memory sees them: runs that are as long as can be, along the fewest axes. */
+static void find_runs(struct grid *out, const struct grid *grid, int followed_dim)
+{
+    out->corner = grid->corner;
+    out->digits[0] = (struct digit){.extent = 1, .stride_el = 1};
+    out->count = 1;
+    for (int i = 0; i < grid->count; i++) {
+        struct digit digit = grid->digits[i];
+        if (digit.dim != followed_dim)
+            digit.weight = 0;
+        /* A constant is the same in either direction. */
+        if (!digit.weight && digit.stride_el < 0) {
+            move(&out->corner, &digit, (int64_t)digit.extent - 1);
+            digit.stride_el = -digit.stride_el;
+        }
+        if (digit.extent > 1)
+            out->digits[out->count++] = digit;
+    }
+    zf_sort(out->digits, out->count);
+    zf_coalesce(out);
+}
+
+/* The border after a row and the border before the next are one run, and often share a cache line:
+ *
+ *     before [ d d d d ] after|before [ d d d d ] after|before [ d d d d ] after
+ *
+ * If two grids meet so, this adds the joined runs and the two that are left over. */
+static bool add_joined(const struct box_job *job, struct grid *before, struct grid *after)
+{
+    if (after->count < 2 || after->count != before->count || job->followed_dim != NO_DIM ||
+        after->corner.offset_el + (int64_t)after->digits[0].extent !=
+            before->corner.offset_el + before->digits[1].stride_el)
+        return false;
+    for (int i = 1; i < after->count; i++)
+        if (after->digits[i].extent != before->digits[i].extent ||
+            after->digits[i].stride_el != before->digits[i].stride_el)
+            return false;
+    struct grid joined;
+    zf_split(&joined, after, 1, after->digits[1].extent - 1);
+    joined.digits[0].extent += before->digits[0].extent;
+    before->digits[1].extent = 1;
+    add_grid(job, &joined);
+    add_grid(job, before);
+    add_grid(job, after);
+    return true;
+}
+
+/* A grid waits here for the next, which may join it. */
+struct pairing {
+    const struct box_job *job;
+    struct grid grids[2];
+    struct grid *waiting; /* one of them, or NULL */
+};
+
+static bool take_grid(void *context, const struct grid *cut)
+{
+    struct pairing *pairing = context;
+    const struct box_job *job = pairing->job;
+    struct grid *before = pairing->waiting, *grid = &pairing->grids[before == pairing->grids];
+    find_runs(grid, cut, job->followed_dim);
+    pairing->waiting = grid;
+    if (before && add_joined(job, before, grid))
+        pairing->waiting = NULL;
+    else if (before)
+        add_grid(job, before);
+    return job->plan->result == ZE_RESULT_SUCCESS;
+}
+
+void zf_make_boxes(const struct box_job *job, enum part part)
+{
+    struct pairing pairing;
+    pairing.job = job;
+    pairing.waiting = NULL;
+    zf_cut_part(job->shape, part, take_grid, &pairing);
+    if (pairing.waiting)
+        add_grid(job, pairing.waiting);
+}
