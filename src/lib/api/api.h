@@ -5,8 +5,7 @@
 
 #include "device/device.h"
 
-/* Gives the bytes of `count` elements of a valid type, or refuses the argument `name` as too large.
- */
+/* Gives the bytes of `count` elements of a valid type, or refuses `name` as too large. */
 ze_result_t zf_check_count(size_t *bytes, const char *name, zefill_dtype_t dtype, size_t count);
 
 /* Validates `layout`, and checks that the device can reach all of it. */

@@ -38,12 +38,11 @@ ze_result_t zefill_zero_out_batch(zefill_handle_t zefill, ze_command_list_handle
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
     if (count)
         NEED(buffers);
-    for (size_t i = 0; i < count; i++) {
-        ze_result_t result = zf_check_memory(&call, "ptr", buffers[i].ptr, buffers[i].bytes, 1);
-        if (result != ZE_RESULT_SUCCESS)
-            return zf_refuse_entry(&call, "buffers", i, result);
-    }
-    zf_plan_zero_batch(&call.plan, buffers, count);
+    for (size_t i = 0; i < count && call.plan.result == ZE_RESULT_SUCCESS; i++)
+        zf_note_entry(&call, "buffers", i,
+                      zf_check_memory(&call, "ptr", buffers[i].ptr, buffers[i].bytes, 1));
+    if (call.plan.result == ZE_RESULT_SUCCESS)
+        zf_plan_zero_batch(&call.plan, buffers, count);
     return zf_append(&call);
 }
 

@@ -11,64 +11,50 @@ struct claim {
     size_t entry;
 };
 
-struct init {
-    struct call *call;
-    /* Entries often share a descriptor, so the last one's source is kept. */
-    const zefill_random_t *random;
-    zefill_dtype_t dtype;
-    struct source source;
-    struct claim *claims;
-    size_t claim_count;
-};
-
-static ze_result_t add_random(struct init *init, const zefill_init_t *entry,
+static ze_result_t add_random(struct call *call, const zefill_init_t *entry,
                               const struct shape *shape, size_t index)
 {
-    const zefill_random_t *random = entry->random;
+    struct source source;
     if (entry->value != 0)
         return INVALID("value is %g, but it is used only where random is NULL", entry->value);
     TRY(zf_check_distinct(shape, ~0U));
-    if (random != init->random || entry->layout->dtype != init->dtype) {
-        TRY(zf_make_source(&init->source, entry->layout->dtype, random, shape->data_count));
-        TRY(zf_check_counter(init->call, random->counter));
-        init->random = shape->data_count ? random : NULL;
-        init->dtype = entry->layout->dtype;
-    }
-    init->source.subsequence =
-        random->subsequence + (entry->own_stream ? 0 : index * ZEFILL_BATCH_STEP);
-    struct random_job job = {.plan = &init->call->plan,
-                             .ptr = entry->ptr,
-                             .source = &init->source,
-                             .counter = random->counter,
-                             .is_in_batch = true};
-    if (shape->data_count)
-        zf_plan_random_tensor(&job, shape, entry->layout->dims);
+    TRY(zf_make_source(&source, entry->layout->dtype, entry->random, shape->data_count));
+    TRY(zf_check_counter(call, entry->random->counter));
+    source.subsequence += entry->own_stream ? 0 : index * ZEFILL_BATCH_STEP;
+    zf_plan_random_tensor(&call->plan, entry->ptr, shape, entry->layout->dims, &source,
+                          entry->random->counter);
     return ZE_RESULT_SUCCESS;
 }
 
-static ze_result_t add_entry(struct init *init, const zefill_init_t *entry, size_t index)
+static ze_result_t add_constant(struct call *call, const zefill_init_t *entry,
+                                const struct shape *shape)
 {
-    struct plan *plan = &init->call->plan;
-    struct shape shape;
     uint64_t value = 0;
+    TRY(zefill_encode(&value, entry->layout->dtype, entry->value));
+    zf_plan_constant(&call->plan, entry->ptr, shape, value ? PART_DATA : PART_BOTH, &value);
+    if (value)
+        zf_plan_constant(&call->plan, entry->ptr, shape, PART_PADDING, &(uint64_t){0});
+    return ZE_RESULT_SUCCESS;
+}
+
+/* Adds a claim at `*end`, unless the tensor is empty. */
+static ze_result_t add_entry(struct call *call, struct claim **end, const zefill_init_t *entry,
+                             size_t index)
+{
+    struct shape shape;
     TRY(zf_check_reserved("entry", entry->reserved0, sizeof entry->reserved0));
     TRY(zf_check_reserved("entry", entry->reserved, sizeof entry->reserved));
-    TRY(zf_check_tensor(&shape, init->call, entry->ptr, entry->layout));
-    TRY(entry->random ? add_random(init, entry, &shape, index)
-                      : zefill_encode(&value, entry->layout->dtype, entry->value));
+    TRY(zf_check_tensor(&shape, call, entry->ptr, entry->layout));
     uint64_t count = shape.data_count + shape.padding_count, nibbles = shape.bits / 4;
-    if (!count)
-        return ZE_RESULT_SUCCESS;
-    if (!entry->random || !shape.data_count)
-        zf_plan_constant(plan, entry->ptr, &shape, value ? PART_DATA : PART_BOTH, &value);
-    if (value)
-        zf_plan_constant(plan, entry->ptr, &shape, PART_PADDING, &(uint64_t){0});
-    bool has_gaps = (uint64_t)(shape.highest_el - shape.lowest_el) >= count;
-    init->claims[init->claim_count++] = (struct claim){
-        .start_nibbles = (uint64_t)(uintptr_t)entry->ptr * 2 + shape.lowest_el * nibbles,
-        .length_nibbles = (has_gaps ? 1 : count) * nibbles,
-        .entry = index};
-    return ZE_RESULT_SUCCESS;
+    if (count) {
+        bool has_gaps = (uint64_t)(shape.highest_el - shape.lowest_el) >= count;
+        *(*end)++ = (struct claim){.start_nibbles = (uint64_t)(uintptr_t)entry->ptr * 2 +
+                                                    shape.lowest_el * nibbles,
+                                   .length_nibbles = (has_gaps ? 1 : count) * nibbles,
+                                   .entry = index};
+    }
+    return entry->random ? add_random(call, entry, &shape, index)
+                         : add_constant(call, entry, &shape);
 }
 
 static int compare_starts(const void *a, const void *b)
@@ -95,18 +81,13 @@ ze_result_t zefill_init_batch(zefill_handle_t zefill, ze_command_list_handle_t l
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
     if (count)
         NEED(entries);
-    struct init init = {.call = &call, .claims = calloc(max_u64(count, 1), sizeof *init.claims)};
-    if (!init.claims)
+    struct claim *claims = calloc(max_u64(count, 1), sizeof *claims), *end = claims;
+    if (!claims)
         return OUT_OF_MEMORY("the entries");
-    for (size_t i = 0; i < count; i++) {
-        ze_result_t result = add_entry(&init, &entries[i], i);
-        if (result != ZE_RESULT_SUCCESS) {
-            free(init.claims);
-            return zf_refuse_entry(&call, "entries", i, result);
-        }
-    }
+    for (size_t i = 0; i < count && call.plan.result == ZE_RESULT_SUCCESS; i++)
+        zf_note_entry(&call, "entries", i, add_entry(&call, &end, &entries[i], i));
     if (call.plan.result == ZE_RESULT_SUCCESS)
-        call.plan.result = check_claims(init.claims, init.claim_count);
-    free(init.claims);
+        call.plan.result = check_claims(claims, end - claims);
+    free(claims);
     return zf_append(&call);
 }

@@ -66,8 +66,7 @@ static void narrow(zefill_layout_t *view, const struct shape *parent, int dim, i
     };
     view->padded_dims[dim] = (int64_t)(padded.to - padded.from);
     view->padded_offsets[dim] = (int64_t)(data.from - padded.from);
-    uint64_t in_block =
-        carries(view, dim, padded.from) ? padded.from % zf_block_size(view, dim) : 0;
+    uint64_t in_block = carries(view, dim, padded.from) ? padded.from % parent->blocks[dim] : 0;
     view->block_offsets[dim] = (int64_t)in_block;
     view->offset0 += zf_position_offset(parent, dim, padded.from - in_block);
 }
@@ -208,5 +207,5 @@ int64_t zefill_layout_block(const zefill_layout_t *layout, int dim)
     struct shape shape;
     if (zf_make_shape(&shape, layout) != ZE_RESULT_SUCCESS || dim < 0 || dim >= shape.ndims)
         return 0;
-    return (int64_t)zf_block_size(layout, dim);
+    return (int64_t)shape.blocks[dim];
 }
