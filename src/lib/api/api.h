@@ -19,7 +19,8 @@ ze_result_t zf_check_numbers(struct call *call, const char *name, const void *nu
 /* Refuses a shape that has a broadcast among `dims`, which are bits. */
 ze_result_t zf_check_distinct(const struct shape *shape, unsigned dims);
 
-/* Checks the `counter` of a zefill_random_t, which may be NULL. */
-ze_result_t zf_check_counter(struct call *call, const uint64_t *counter);
+/* Checks a device array of `count` 64-bit words. */
+ze_result_t zf_check_words(struct call *call, const char *name, const uint64_t *words,
+                           size_t count);
 
 #endif

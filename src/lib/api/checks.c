@@ -51,8 +51,7 @@ ze_result_t zf_check_distinct(const struct shape *shape, unsigned dims)
     return ZE_RESULT_SUCCESS;
 }
 
-ze_result_t zf_check_counter(struct call *call, const uint64_t *counter)
+ze_result_t zf_check_words(struct call *call, const char *name, const uint64_t *words, size_t count)
 {
-    return zf_check_memory(call, "random.counter", counter, counter ? sizeof *counter : 0,
-                           sizeof *counter);
+    return zf_check_memory(call, name, words, count * sizeof *words, sizeof *words);
 }

@@ -19,7 +19,8 @@ static ze_result_t add_random(struct call *call, const zefill_init_t *entry,
         return INVALID("value is %g, but it is used only where random is NULL", entry->value);
     TRY(zf_check_distinct(shape, ~0U));
     TRY(zf_make_source(&source, entry->layout->dtype, entry->random, shape->data_count));
-    TRY(zf_check_counter(call, entry->random->counter));
+    TRY(zf_check_words(call, "random.counter", entry->random->counter,
+                       entry->random->counter != NULL));
     source.subsequence += entry->own_stream ? 0 : index * ZEFILL_BATCH_STEP;
     zf_plan_random_tensor(&call->plan, entry->ptr, shape, entry->layout->dims, &source,
                           entry->random->counter);
