@@ -1,0 +1,26 @@
+/* The entry points, in a file for each family. Each begins a call, checks its arguments, lets a
+ * planner add to the call's plan, and appends that. These are the checks that several share. */
+#ifndef ZEFILL_API_H
+#define ZEFILL_API_H
+
+#include "device/device.h"
+
+/* Gives the bytes of `count` elements of a valid type, or refuses `name` as too large. */
+ze_result_t zf_check_count(size_t *bytes, const char *name, zefill_dtype_t dtype, size_t count);
+
+/* Validates `layout`, and checks that the device can reach all of it. */
+ze_result_t zf_check_tensor(struct shape *out, struct call *call, const void *ptr,
+                            const zefill_layout_t *layout);
+
+/* Checks a device array of `count` numbers, whose type must be s32 or s64. */
+ze_result_t zf_check_numbers(struct call *call, const char *name, const void *numbers,
+                             const char *type_name, zefill_dtype_t type, size_t count);
+
+/* Refuses a shape that has a broadcast among `dims`, which are bits. */
+ze_result_t zf_check_distinct(const struct shape *shape, unsigned dims);
+
+/* Checks a device array of `count` 64-bit words. */
+ze_result_t zf_check_words(struct call *call, const char *name, const uint64_t *words,
+                           size_t count);
+
+#endif
