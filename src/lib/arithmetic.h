@@ -39,7 +39,7 @@ static inline uint64_t low_bit(uint64_t n)
 /* The least number of steps of `stride` that make a multiple of `alignment`, a power of two. */
 static inline uint64_t period(uint64_t stride, uint64_t alignment)
 {
-    return alignment / low_bit(stride | alignment);
+    return alignment >> __builtin_ctzll(stride | alignment);
 }
 
 /* Each bit that may be set in `start` plus multiples of some strides, which are or-ed together. */

@@ -68,16 +68,19 @@ static void find_runs(struct grid *out, const struct grid *grid, int followed_di
     out->digits[0] = (struct digit){.extent = 1, .stride_el = 1};
     out->count = 1;
     for (int i = 0; i < grid->count; i++) {
-        struct digit digit = grid->digits[i];
-        if (digit.dim != followed_dim)
-            digit.weight = 0;
-        /* A constant is the same in either direction. */
-        if (!digit.weight && digit.stride_el < 0) {
-            move(&out->corner, &digit, (int64_t)digit.extent - 1);
-            digit.stride_el = -digit.stride_el;
+        const struct digit *from = &grid->digits[i];
+        if (from->extent == 1)
+            continue;
+        struct digit *digit = &out->digits[out->count++];
+        *digit =
+            (struct digit){.extent = from->extent, .stride_el = from->stride_el, .dim = from->dim};
+        if (from->dim == followed_dim) {
+            digit->weight = from->weight;
+        } else if (from->stride_el < 0) {
+            /* A constant is the same in either direction. */
+            move(&out->corner, digit, (int64_t)digit->extent - 1);
+            digit->stride_el = -digit->stride_el;
         }
-        if (digit.extent > 1)
-            out->digits[out->count++] = digit;
     }
     zf_sort(out->digits, out->count);
     zf_coalesce(out);
