@@ -30,6 +30,9 @@ typedef long int64_t;
 /* Intel's drivers take this much for all the arguments of a kernel, its pointers included. */
 #define MAX_ARGUMENT_BYTES 2048
 
+/* A cache line of an Intel GPU. Reads and writes pass through the caches in whole lines. */
+#define LINE_BYTES 64U
+
 /* The halves of a byte, as masks. */
 enum { LOW_NIBBLE = 0x0f, HIGH_NIBBLE = 0xf0, WHOLE_BYTE = 0xff };
 

@@ -110,7 +110,7 @@ struct tile_args {
     uint32_t row_phases; /* the bits of an index within its unit that may differ between rows */
 
     /* For 4-bit types, as masks of a vector's elements: the lone nibbles that this launch stores,
-     * and the others. See zf_early_nibble(). */
+     * and the others. See zf_late_sides(). */
     uint16_t lone_nibbles, paired_nibbles;
 
     uint32_t tile_axis_count, grid_axis_count;

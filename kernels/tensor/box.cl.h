@@ -69,7 +69,7 @@ INLINE struct piece find_piece(const struct box *box, uint lane, uint address_ni
     return piece;
 }
 
-/* A store to a part of a sector makes the cache fetch the rest, and few such stores can be under
+/* A store to only some of a line makes the cache fetch the rest, and few such stores can be under
  * way at once. The lanes of a run share out its steps. */
 INLINE void prefetch_runs(__global const uchar *ptr, const struct box *box, struct walk walk)
 {

@@ -1,4 +1,18 @@
-/* Arguments of the kernels that store constants in a tensor. docs/architecture.md draws a box.
+/* Arguments of the kernels that store constants in a tensor.
+ *
+ *     a run      elements that follow each other in memory
+ *     a box      equally long runs at regular distances, along a few axes
+ *     a lane     one of the items that share a run
+ *     a piece    what one lane stores in one run
+ *
+ * The padding of f16 nChw16c with 3 channels is one box, with a run of 26 bytes in each pixel:
+ *
+ *              byte 0       6  8               16              32
+ *     pixel 0     | d d d | . . . . . . . . . . . . . . . . . |   <- a run
+ *     pixel 1     | d d d | . . . . . . . . . . . . . . . . . |      | the axis,
+ *     pixel 2     | d d d | . . . . . . . . . . . . . . . . . |      v of stride 32
+ *     lane 0                e  [------16 bytes------]
+ *     lane 1                 e         [------16 bytes------]     e: one byte of the edge
  *
  * Places and lengths count nibbles, so that one walker serves every type. */
 #ifndef ZEFILL_KERNELS_BOX_H
@@ -7,6 +21,7 @@
 #include "../common/axis.h"
 
 #define BOX_AXES 5
+#define LINE_NIBBLES (2 * LINE_BYTES)
 
 /* How the lanes of a run share it out. A run is a head, a body that is aligned at both ends, and a
  * tail. Each lane makes at most one store to the body, and stores at most one byte of the head or
@@ -27,11 +42,8 @@ enum {
     STORES_PREFETCH_END = 8
 };
 
-#define LINE_NIBBLES 256U
-
-/* A grid of equally long runs of contiguous memory. An item is one lane of a run. It then makes the
- * same stores in further runs along one axis, by steps that keep the alignment, so its loop only
- * adds and stores.
+/* An item is one lane of a run. It then makes the same stores in further runs along one axis, by
+ * steps that keep the alignment, so its loop only adds and stores.
  *
  * That axis is cut into stretches of `steps` steps of 2^step_runs_log2 runs. An item stays inside
  * one stretch, and so inside a few pages. The axis's extent counts the runs of first steps only. */
