@@ -49,8 +49,8 @@ ze_result_t zefill_zero_out_batch(zefill_handle_t zefill, ze_command_list_handle
 #define LACKS(...) FAIL(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE, __VA_ARGS__)
 
 /* Fills in the defaults, and refuses a mode that is no mode, or that the device lacks. */
-static ze_result_t resolve(struct mode *out, const zefill_mode_t *mode,
-                           const struct properties *device)
+static ze_result_t find_kernel(enum kernel *out, const zefill_mode_t *mode,
+                               const struct properties *device)
 {
     NEED(mode);
     TRY(zf_check_reserved("mode", mode->reserved, sizeof mode->reserved));
@@ -70,32 +70,25 @@ static ze_result_t resolve(struct mode *out, const zefill_mode_t *mode,
     if (!(width & device->simd_widths))
         return LACKS("mode.simd_width is %u, but the device has no sub-groups of %u",
                      mode->simd_width, width);
-    *out = (struct mode){width, registers, mode->dpas ? device->dpas_width : 0};
-    return ZE_RESULT_SUCCESS;
-}
-
-static ze_result_t find_kernel(enum kernel *out, struct mode mode)
-{
+    uint32_t dpas_width = mode->dpas ? device->dpas_width : 0;
     for (*out = 0; *out < KERNEL_COUNT; ++*out) {
         const struct mode *built = &zf_modules[zf_kernels[*out].module].mode;
-        if (built->simd_width == mode.simd_width && built->registers == mode.registers &&
-            built->dpas_width == mode.dpas_width)
+        if (built->simd_width == width && built->registers == registers &&
+            built->dpas_width == dpas_width)
             return ZE_RESULT_SUCCESS;
     }
-    return LACKS("mode.simd_width is %u, which is narrower than the matrix engine's %u",
-                 mode.simd_width, mode.dpas_width);
+    return LACKS("mode.simd_width is %u, which is narrower than the matrix engine's %u", width,
+                 dpas_width);
 }
 
 ze_result_t zefill_zero_out_mode(zefill_handle_t zefill, ze_command_list_handle_t list, void *ptr,
                                  size_t bytes, const zefill_mode_t *mode, ze_event_handle_t signal,
                                  uint32_t wait_count, ze_event_handle_t *waits)
 {
-    struct mode resolved;
     enum kernel kernel;
     struct call call;
     TRY(zf_begin(&call, zefill, list, signal, wait_count, waits));
-    TRY(resolve(&resolved, mode, &zefill->device->properties));
-    TRY(find_kernel(&kernel, resolved));
+    TRY(find_kernel(&kernel, mode, &zefill->device->properties));
     TRY(zf_check_memory(&call, "ptr", ptr, bytes, 1));
     if (bytes)
         zf_plan_zero_out(&call.plan, kernel, ptr, bytes);

@@ -1,4 +1,6 @@
 /* From a part of a tensor to grids of runs, each of which fits in a box. */
+#include <string.h>
+
 #include "plan/plan.h"
 
 /* A long run is folded into an axis of shorter ones, so that an item has an axis to walk. */
@@ -111,33 +113,111 @@ static bool add_joined(const struct box_job *job, struct grid *before, struct gr
     return true;
 }
 
-/* A grid waits here for the next, which may join it. */
-struct pairing {
+/* Cuts elements into disjoint grids, in which no position needs a test. */
+struct cutting {
     const struct box_job *job;
-    struct grid grids[2];
-    struct grid *waiting; /* one of them, or NULL */
+    struct range ranges[ZEFILL_MAX_DIMS]; /* of the elements */
+    struct grid grid;                     /* the one being made: the shape's, with fewer values */
+    struct grid runs[2];                  /* of the last two */
+    struct grid *waiting;                 /* one of those, which the next may join, or NULL */
 };
 
-static bool take_grid(void *context, const struct grid *cut)
+static void take_grid(struct cutting *cutting)
 {
-    struct pairing *pairing = context;
-    const struct box_job *job = pairing->job;
-    struct grid *before = pairing->waiting, *grid = &pairing->grids[before == pairing->grids];
-    find_runs(grid, cut, job->followed_dim);
-    pairing->waiting = grid;
-    if (before && add_joined(job, before, grid))
-        pairing->waiting = NULL;
+    struct grid *before = cutting->waiting, *runs = &cutting->runs[before == cutting->runs];
+    find_runs(runs, &cutting->grid, cutting->job->followed_dim);
+    cutting->waiting = runs;
+    if (before && add_joined(cutting->job, before, runs))
+        cutting->waiting = NULL;
     else if (before)
-        add_grid(job, before);
-    return job->plan->result == ZE_RESULT_SUCCESS;
+        add_grid(cutting->job, before);
+}
+
+/* A stretch of positions fixes the digits above one digit, takes some values of that digit, and
+ * takes every value of those below. With blocks of 4, positions 2 to 12 are three stretches:
+ *
+ *     | . . x x | x x x x | x x x x | x . . . |
+ *           '-'   '---------------'   '
+ *
+ * This gives the grid the longest stretch from `at` on, and returns its length. */
+static uint64_t take_stretch(struct cutting *cutting, int dim, uint64_t at)
+{
+    struct grid *grid = &cutting->grid;
+    uint64_t length = 0, rest = at, left = cutting->ranges[dim].to - at;
+    for (int i = grid->count - 1; i >= 0; i--) {
+        const struct digit *digit = &cutting->job->shape->grid.digits[i];
+        if (digit->dim != dim)
+            continue;
+        if (length) {
+            grid->digits[i].extent = digit->extent;
+            continue;
+        }
+        uint64_t value = rest / digit->weight;
+        rest %= digit->weight;
+        grid->corner.offset_el += (int64_t)value * digit->stride_el;
+        uint64_t values = rest ? 0 : min_u64(digit->extent - value, left / digit->weight);
+        grid->digits[i].extent = max_u64(values, 1);
+        length = values * digit->weight;
+    }
+    grid->corner.positions[dim] = (int64_t)at;
+    return max_u64(length, 1);
+}
+
+/* Cuts the range of `dim` into stretches, and for each one those of the later dimensions. */
+static void cut_from(struct cutting *cutting, int dim)
+{
+    const struct shape *shape = cutting->job->shape;
+    /* A dimension with no blocks and all of its positions stays as the shape has it. */
+    while (dim < shape->ndims && shape->blocks[dim] == 1 && !cutting->ranges[dim].from &&
+           cutting->ranges[dim].to == shape->padded[dim].to)
+        dim++;
+    if (dim == shape->ndims) {
+        take_grid(cutting);
+        return;
+    }
+    int64_t offset_el = cutting->grid.corner.offset_el;
+    uint64_t at = cutting->ranges[dim].from;
+    while (at < cutting->ranges[dim].to && cutting->job->plan->result == ZE_RESULT_SUCCESS) {
+        at += take_stretch(cutting, dim, at);
+        cut_from(cutting, dim + 1);
+        cutting->grid.corner.offset_el = offset_el;
+    }
+}
+
+/* Each dimension in turn takes its padding, and leaves only its data to the rest. Those whose
+ * lowest digit is outermost go first: they take whole rows, and split no cache line. */
+static void cut_padding(struct cutting *cutting, const struct shape *shape)
+{
+    for (int i = shape->grid.count - 1; i >= 0; i--) {
+        int d = shape->grid.digits[i].dim;
+        const struct range sides[] = {{shape->padded[d].from, shape->data[d].from},
+                                      {shape->data[d].to, shape->padded[d].to}};
+        for (int side = 0; side < 2 && shape->grid.digits[i].weight == 1; side++) {
+            cutting->ranges[d] = sides[side];
+            if (sides[side].from < sides[side].to)
+                cut_from(cutting, 0);
+            cutting->ranges[d] = shape->data[d];
+        }
+    }
 }
 
 void zf_make_boxes(const struct box_job *job, enum part part)
 {
-    struct pairing pairing;
-    pairing.job = job;
-    pairing.waiting = NULL;
-    zf_cut_part(job->shape, part, take_grid, &pairing);
-    if (pairing.waiting)
-        add_grid(job, pairing.waiting);
+    const struct shape *shape = job->shape;
+    if (!shape->data_count && (part == PART_DATA || !shape->padding_count))
+        return;
+    /* No initialiser: clearing and copying whole grids would slow a zero-pad by a tenth. */
+    struct cutting cutting;
+    cutting.job = job;
+    cutting.waiting = NULL;
+    memcpy(&cutting.grid, &shape->grid,
+           offsetof(struct grid, digits) + shape->grid.count * sizeof(struct digit));
+    memcpy(cutting.ranges, part == PART_DATA ? shape->data : shape->padded,
+           shape->ndims * sizeof(struct range));
+    if (part == PART_PADDING && shape->data_count)
+        cut_padding(&cutting, shape);
+    else
+        cut_from(&cutting, 0);
+    if (cutting.waiting)
+        add_grid(job, cutting.waiting);
 }
