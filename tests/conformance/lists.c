@@ -165,21 +165,6 @@ static void a_signal_needs_no_waits(void **state)
     for_each_job(signal_alone);
 }
 
-/* Nothing orders the two calls, so a zero-pad that read data and stored it back could lose it. */
-static void padding_and_data_need_no_barrier_between_them(void **state)
-{
-    const zefill_layout_t layout = TAGGED(ZEFILL_U8, "aBc32b", 2, 3, 4096);
-    buffer_t buffer = buffer_for(&layout, 0, POISON_FF);
-    ze_command_list_handle_t list = list_new();
-    ASSERT_OK(append_tensor_op(FILL_TENSOR, list, buffer.ptr, &layout, 7));
-    ASSERT_OK(append_tensor_op(ZERO_PAD, list, buffer.ptr, &layout, 0));
-    list_run(list);
-    reference_fill_data(buffer.expected, &layout, 7);
-    reference_fill_padding(buffer.expected, &layout, 0);
-    ASSERT_BUFFER(&buffer, "data and padding at once");
-    buffer_free(&buffer);
-}
-
 /* A call of several launches signals from a barrier. Some drivers flush the GPU's caches for the
  * host only at a launch that itself signals, and nothing else here would show that. */
 static void the_host_reads_a_batch_after_its_signal_alone(void **state)
@@ -279,7 +264,6 @@ int lists_tests(void)
         cmocka_unit_test(an_immediate_list_signals_only_after_its_waits),
         cmocka_unit_test(events_order_an_operation_between_copies),
         cmocka_unit_test(a_signal_needs_no_waits),
-        cmocka_unit_test(padding_and_data_need_no_barrier_between_them),
         cmocka_unit_test(the_host_reads_a_batch_after_its_signal_alone),
         cmocka_unit_test(launch_modes_keep_the_same_rules),
         cmocka_unit_test(eight_threads_share_a_handle),

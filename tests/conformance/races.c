@@ -47,6 +47,22 @@ static void a_kernel_on_another_queue_keeps_its_writes(void **state)
     }
 }
 
+static void a_launch_with_no_barrier_keeps_its_writes(void **state)
+{
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        zefill_layout_t layout = TAGGED(shapes[i].dtype, shapes[i].tag, 2, shapes[i].channels, 512);
+        buffer_t buffer = buffer_for(&layout, 0, POISON_FF);
+        ze_command_list_handle_t list = list_new();
+        ASSERT_OK(append_tensor_op(FILL_TENSOR, list, buffer.ptr, &layout, 7));
+        ASSERT_OK(append_tensor_op(ZERO_PAD, list, buffer.ptr, &layout, 0));
+        list_run(list);
+        reference_fill_data(buffer.expected, &layout, 7);
+        reference_fill_padding(buffer.expected, &layout, 0);
+        ASSERT_BUFFER(&buffer, "%s", layout_text(&layout));
+        buffer_free(&buffer);
+    }
+}
+
 /* Counts upwards in every byte of data until `queue` is idle. Returns how many writes were undone.
  */
 static size_t write_data_until_idle(volatile uint8_t *tensor, const uint8_t *is_data, size_t bytes,
@@ -92,7 +108,8 @@ static void the_host_keeps_its_writes(void **state)
 int races_tests(void)
 {
     const struct CMUnitTest on_the_device[] = {
-        cmocka_unit_test(a_kernel_on_another_queue_keeps_its_writes)};
+        cmocka_unit_test(a_kernel_on_another_queue_keeps_its_writes),
+        cmocka_unit_test(a_launch_with_no_barrier_keeps_its_writes)};
     const struct CMUnitTest with_the_host[] = {cmocka_unit_test(the_host_keeps_its_writes)};
     int failed = cmocka_run_group_tests(on_the_device, NULL, NULL);
     ze_device_memory_access_properties_t access = {

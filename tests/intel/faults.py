@@ -150,7 +150,7 @@ FAULTS = [
         "*at = (uchar)words.x;",
         "{ volatile __global uchar *pair = (__global uchar *)((size_t)at ^ 1);"
         " *at = (uchar)words.x; *pair = *pair; }",
-        ("races", "lists", "--test", "*keeps_its_writes", "--test", "*need_no_barrier*"),
+        ("races",),
         runs=20,  # A race needs two cores at one moment, which a busy machine seldom gives.
     ),
     Fault(
