@@ -4,6 +4,9 @@
 #include <inttypes.h>
 #include <zefill/zefill.h>
 
+#define ERROR_BYTES 512
+
+/* An argument may be the last error itself. */
 __attribute__((format(__printf__, 1, 2), cold)) void zf_set_error(const char *format, ...);
 
 struct result_text {

@@ -153,6 +153,21 @@ TEST(a_tensor_that_would_take_endless_launches_is_refused)
                    "65536 launches");
 }
 
+/* Driver 22.43 reports none for Alder Lake-P. */
+TEST(every_operation_plans_for_a_device_with_no_execution_units)
+{
+    ze_device_properties_t *core = &rig.device.core;
+    uint32_t *counts[] = {&core->numEUsPerSubslice, &core->numSubslicesPerSlice, &core->numSlices,
+                          &core->numThreadsPerEU};
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        *counts[i] = 0;
+        assert_ok(rig_open(&rig, NULL));
+        assert_true(rig_info(&rig).compute_units >= 1);
+        append_all();
+        rig_close(&rig);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -164,6 +179,7 @@ int main(void)
         UNIT(seeded_layouts_of_any_size_plan_just_their_elements),
         UNIT(tensors_past_32_bits_plan_just_their_elements),
         UNIT(a_tensor_that_would_take_endless_launches_is_refused),
+        UNIT(every_operation_plans_for_a_device_with_no_execution_units),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -56,6 +56,14 @@ static code_t kind_of(const ze_module_desc_t *desc)
                : CODE_CACHED;
 }
 
+static bool has_block_writes(const ze_module_desc_t *desc)
+{
+    static const char ending[] = "_block";
+    size_t length = strlen(ending);
+    return desc->inputSize > length &&
+           !memcmp(desc->pInputModule + desc->inputSize - length, ending, length);
+}
+
 ze_result_t zeModuleCreate(ze_context_handle_t context, ze_device_handle_t device,
                            const ze_module_desc_t *desc, ze_module_handle_t *out,
                            ze_module_build_log_handle_t *log)
@@ -65,6 +73,8 @@ ze_result_t zeModuleCreate(ze_context_handle_t context, ze_device_handle_t devic
     code_t code = kind_of(desc);
     ADD(device->load_attempts[code], 1);
     ze_result_t result = device->load_result[code];
+    if (device->block_result && has_block_writes(desc))
+        result = device->block_result;
     if (log) {
         *log = new_object(sizeof **log, &stub.logs);
         (*log)->text = result == ZE_RESULT_SUCCESS ? "" : STUB_BUILD_LOG;

@@ -34,6 +34,7 @@ typedef struct _ze_device_handle_t {
     bool peer_atomics;
     uint32_t kernel_group_limit; /* 0: the device's */
     ze_result_t load_result[CODE_KINDS];
+    ze_result_t block_result; /* if a failure, of any code of the module with block writes */
     _Atomic int load_attempts[CODE_KINDS];
 } device_t;
 
