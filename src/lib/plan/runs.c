@@ -64,7 +64,7 @@ static void add_grid(const struct box_job *job, struct grid *grid)
 }
 
 /* The same elements as memory sees them: runs that are as long as can be, along the fewest axes. */
-static void find_runs(struct grid *out, const struct grid *grid, int followed_dim)
+static void as_runs(struct grid *out, const struct grid *grid, int followed_dim)
 {
     out->corner = grid->corner;
     out->digits[0] = (struct digit){.extent = 1, .stride_el = 1};
@@ -125,7 +125,7 @@ struct cutting {
 static void take_grid(struct cutting *cutting)
 {
     struct grid *before = cutting->waiting, *runs = &cutting->runs[before == cutting->runs];
-    find_runs(runs, &cutting->grid, cutting->job->followed_dim);
+    as_runs(runs, &cutting->grid, cutting->job->followed_dim);
     cutting->waiting = runs;
     if (before && add_joined(cutting->job, before, runs))
         cutting->waiting = NULL;
