@@ -25,7 +25,7 @@ INLINE int ceil_log2(uint64_t n)
 INLINE struct divisor make_divisor(uint32_t d)
 {
     /* Most are powers of two, and the host need not divide for those. */
-    if (!(d & (d - 1)))
+    if (d < 2 || !(d & (d - 1)))
         return (struct divisor){d, 1U << 31};
     return (struct divisor){d, (uint32_t)((1ULL << (31 + ceil_log2(d))) / d + 1)};
 }

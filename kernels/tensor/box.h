@@ -7,12 +7,12 @@
  *
  * The padding of f16 nChw16c with 3 channels is one box, with a run of 26 bytes in each pixel:
  *
- *              byte 0       6  8               16              32
- *     pixel 0     | d d d | . . . . . . . . . . . . . . . . . |   <- a run
- *     pixel 1     | d d d | . . . . . . . . . . . . . . . . . |      | the axis,
- *     pixel 2     | d d d | . . . . . . . . . . . . . . . . . |      v of stride 32
- *     lane 0                e  [------16 bytes------]
- *     lane 1                 e         [------16 bytes------]     e: one byte of the edge
+ *     byte      0     6 8               16              24              32
+ *     pixel 0   |d d d|. . . . . . . . . . . . . . . . . . . . . . . . .|   <- a run
+ *     pixel 1   |d d d|. . . . . . . . . . . . . . . . . . . . . . . . .|      | the axis,
+ *     pixel 2   |d d d|. . . . . . . . . . . . . . . . . . . . . . . . .|      v of stride 32
+ *     lane 0          e [-----------16 bytes------------]
+ *     lane 1           e                [-----------16 bytes------------]   e: a byte of the edge
  *
  * Places and lengths count nibbles, so that one walker serves every type. */
 #ifndef ZEFILL_KERNELS_BOX_H
@@ -45,8 +45,8 @@ enum {
 /* An item is one lane of a run. It then makes the same stores in further runs along one axis, by
  * steps that keep the alignment, so its loop only adds and stores.
  *
- * That axis is cut into stretches of `steps` steps of 2^step_runs_log2 runs. An item stays inside
- * one stretch, and so inside a few pages. The axis's extent counts the runs of first steps only. */
+ * That axis is cut into legs of `steps` steps of 2^step_runs_log2 runs. An item stays inside
+ * one leg, and so inside a few pages. The axis's extent counts the runs of first steps only. */
 struct box {
     uint64_t value;        /* an element, repeated; for counting, the nibbles in an element */
     int64_t start_nibbles; /* from the pointer */

@@ -89,6 +89,55 @@ TEST(ordinary_layouts_take_full_tiles_in_one_launch)
     }
 }
 
+/* Twice the sums of the elements' places and of their indices, modulo 2^64. */
+static struct sums {
+    uint64_t launches, elements, places, indices;
+} sums;
+
+static void add_elements(const command_t *launch)
+{
+    const struct tile_args *args = (const void *)launch->args;
+    uint64_t count = 1, place = 2 * args->start_el, index = 2 * args->source.offset;
+    check_launch(launch);
+    for (uint32_t i = 0; i <= args->grid_axis_count; i++) {
+        const struct grid_axis *axis = i ? &args->grid_axes[i - 1] : &args->walked;
+        uint64_t last = axis->axis.extent.value - 1;
+        count *= last + 1;
+        place += last * axis->axis.stride;
+        index += last * axis->index_stride;
+    }
+    for (uint32_t i = 0; i < args->tile_axis_count; i++) {
+        uint64_t last = args->tile_axes[i].axis.extent.value - 1;
+        count *= last + 1;
+        place += last * args->tile_axes[i].axis.stride;
+        index += last * args->tile_axes[i].step.index;
+    }
+    sums = (struct sums){sums.launches + 1, sums.elements + count, sums.places + count * place,
+                         sums.indices + count * index};
+}
+
+/* They have too many tiles, too far a position, or too many axes. Their tiles divide them. */
+TEST(tensors_that_need_several_launches_get_each_element_once)
+{
+    const zefill_layout_t layouts[] = {
+        tagged(ZEFILL_F32, "ba", DIMS(3 << 17, 5 << 17)),
+        tagged(ZEFILL_F32, "ba", DIMS(2, 3LL << 30)),
+        tagged(ZEFILL_F32, "hgfedcba", DIMS(32, 3, 5, 3, 7, 2, 3, 32)),
+    };
+    assert_ok(rig_open(&rig, NULL));
+    rig.list.observe = add_elements;
+    for (size_t i = 0; i < COUNT_OF(layouts); i++) {
+        sums = (struct sums){0};
+        assert_ok(zefill_fill_random_tensor(TARGET(MEMORY), &layouts[i], &(zefill_random_t){0},
+                                            NO_EVENTS));
+        uint64_t elements = reference_bytes(&layouts[i]) / sizeof(float);
+        assert_true(sums.launches > 1);
+        assert_int_equal(sums.elements, elements);
+        assert_int_equal(sums.places, elements * (elements - 1));
+        assert_int_equal(sums.indices, elements * (elements - 1));
+    }
+}
+
 TEST(a_dense_row_major_tensor_is_a_flat_fill)
 {
     zefill_layout_t layout = tagged(ZEFILL_U4, "abcD8d", DIMS(3, 1, 5, 16));
@@ -104,6 +153,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT(any_tile_fits_its_team_and_they_are_enough),
         UNIT(ordinary_layouts_take_full_tiles_in_one_launch),
+        UNIT(tensors_that_need_several_launches_get_each_element_once),
         UNIT(a_dense_row_major_tensor_is_a_flat_fill),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
