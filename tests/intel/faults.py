@@ -134,7 +134,7 @@ FAULTS = [
         "a dropped barrier between launches",
         "src/lib/device/append.c",
         "TRY(DRIVER(zeCommandListAppendBarrier, call->list, NULL, 0, NULL));",
-        ";",
+        "(void)0;",
         ("tensors", "seeded"),
         devices=(VIRTUAL,),
     ),
