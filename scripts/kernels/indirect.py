@@ -13,34 +13,22 @@ from downgrade import instructions, is_op, khronos
 
 def makes_pointers(spirv: bytes) -> bool:
     """Whether a pointer to global memory can come from anything but an argument of its own: from a
-    number, from a struct among the arguments, or from memory other than an item's own variables."""
+    number, or from memory other than an item's own variables. OpenCL C 1.2 allows none in a struct
+    among the arguments."""
     storage = khronos("StorageClass")
-    by_value = [
-        khronos("Decoration")["FuncParamAttr"],
-        khronos("FunctionParameterAttribute")["ByVal"],
-    ]
+    reaches_global = storage["CrossWorkgroup"], storage["Generic"]
     holders: set[int] = set()  # the types that are or hold such pointers
     to_holders: set[int] = set()  # the types that point to those
-    copied: set[int] = set()  # the parameters that are passed by value
     for op in instructions(spirv):
-        if is_op(op, "OpDecorate") and list(op[2:]) == by_value:
-            copied.add(op[1])
-        elif is_op(op, "OpTypePointer") and op[3] in holders:
+        if is_op(op, "OpTypePointer") and op[3] in holders:
             if op[2] != storage["Function"]:
                 return True
             to_holders.add(op[1])
-        elif is_op(op, "OpTypePointer") and op[2] in (
-            storage["CrossWorkgroup"],
-            storage["Generic"],
-        ):
+        elif is_op(op, "OpTypePointer") and op[2] in reaches_global:
             holders.add(op[1])
         elif is_op(op, "OpTypeArray") or is_op(op, "OpTypeStruct"):
             holders.update([op[1]] if holders.intersection(op[2:]) else [])
-        elif (
-            is_op(op, "OpConvertUToPtr")
-            or (is_op(op, "OpBitcast") and op[1] in to_holders)
-            or (is_op(op, "OpFunctionParameter") and op[1] in to_holders and op[2] in copied)
-        ):
+        elif is_op(op, "OpConvertUToPtr") or (is_op(op, "OpBitcast") and op[1] in to_holders):
             return True
     return False
 

@@ -127,11 +127,9 @@ class InCopy(unittest.TestCase):
             (False, "G p, G id", "p + *id"),
             (True, "G __global *table", "*table"),
             (True, "G p", "(G)(ulong)*p"),
-            (True, "struct holder h", "h.p + *h.p"),
         ]:
             source.write_text(
-                "typedef __global int *G; struct holder { G p; };"
-                f"__kernel void k({parameters}) {{ *({address}) = 1; }}"
+                f"typedef __global int *G; __kernel void k({parameters}) {{ *({address}) = 1; }}"
             )
             module = Module("k", source)
             with mock.patch.object(Module, "source_options", "-cl-std=CL2.0"):
