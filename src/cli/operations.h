@@ -1,6 +1,6 @@
 /* The table of operations: every call of the library that appends, behind one signature. The
- * command, the benchmark and the unit, conformance and Intel suites all loop over it, so a new row
- * is checked by each of them. It uses the public header alone. */
+ * command, the benchmark and the unit, conformance and Intel suites all loop over it. It uses the
+ * public header alone. */
 #ifndef ZEFILL_CLI_OPERATIONS_H
 #define ZEFILL_CLI_OPERATIONS_H
 

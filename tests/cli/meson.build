@@ -52,7 +52,7 @@ foreach run : report_runs
   if virtual_absence == ''
     test(name, python, args: [files('test_report.py'), run[0]], suite: 'virtual',
       env: cli_test_env + {'ON_VIRTUAL': on_virtual.full_path(), 'GPU': run[1],
-        'LEVEL_ZERO_INCLUDE': level_zero_dep.get_variable('includedir')},
+        'LEVEL_ZERO_INCLUDE': level_zero_dep.get_variable('includedir'), 'KERNEL_STORE': kernel_store},
       depends: [zefill_cli, faulty_cli, virtual_gpu], timeout: 900)
   else
     test(name, python, args: ['-c', f'print("@virtual_absence@"); exit(77)'], suite: 'virtual')

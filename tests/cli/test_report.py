@@ -114,14 +114,14 @@ def on(gpu):
 
 
 def kernels_in_the_store():
-    """By module, from the shipped SPIR-V."""
+    """By module, from the SPIR-V that the library embeds."""
     return {
         path.stem: set(
             re.findall(
                 r'OpEntryPoint Kernel \S+ "(\w+)"', subprocess.getoutput(f"spirv-dis '{path}'")
             )
         )
-        for path in ROOT.glob("spirv/*.spv")
+        for path in Path(os.environ["KERNEL_STORE"]).glob("*.spv")
     }
 
 
@@ -141,6 +141,8 @@ def calls_that_append():
 class OnVirtual(ReportTest):
     def test_it_is_whole_and_says_that_the_gpu_is_virtual(self):
         text, err = self.report(**on(os.environ["GPU"]))
+        unlaunched = re.findall(r"No check launched (\w+)", text)
+        self.assertEqual(unlaunched, [], "each needs a row in src/cli/bench/groups.c")
         self.assertRegex(text, r"Result: Every operation and every kernel gave right .* is virtual")
         self.assertRegex(text, r"Kernel driver +(xe|i915) .*\n +Loader +loader 1\.\d+")
         self.assertRegex(text, r"GPU +Intel.*, VIRTUAL\n +Driver +build \d{5}")

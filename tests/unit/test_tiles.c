@@ -84,8 +84,9 @@ TEST(ordinary_layouts_take_full_tiles_in_one_launch)
         int bits = reference_bits(dtype);
         uint64_t full_tiles = zefill_layout_bytes(&layout) * 8 / bits / vector_length(bits) / TEAM;
         if (totals.launches > 1U + (bits == 4) || totals.tiles > 3 * totals.launches * full_tiles)
-            fail_msg("%d launches and %d tiles for %d full ones: %s", (int)totals.launches,
-                     (int)totals.tiles, (int)full_tiles, layout_text(&layout));
+            fail_msg("%d launches and %d tiles, where %d full ones would do: %s",
+                     (int)totals.launches, (int)totals.tiles, (int)full_tiles,
+                     layout_text(&layout));
     }
 }
 
@@ -132,7 +133,9 @@ TEST(tensors_that_need_several_launches_get_each_element_once)
                                             NO_EVENTS));
         uint64_t elements = reference_bytes(&layouts[i]) / sizeof(float);
         assert_true(sums.launches > 1);
-        assert_int_equal(sums.elements, elements);
+        if (sums.elements != elements)
+            fail_msg("a fault, unless a new rule's tiles do not divide %s",
+                     layout_text(&layouts[i]));
         assert_int_equal(sums.places, elements * (elements - 1));
         assert_int_equal(sums.indices, elements * (elements - 1));
     }
