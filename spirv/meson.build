@@ -46,8 +46,11 @@ foreach line : listing.stdout().split()
 endforeach
 
 embedded_target = custom_target('embedded', input: kernel_manifest,
-  output: ['embedded.c', 'embedded.bin'],
-  command: [kernel_script, 'embed', '--store', kernel_store, target_args, '--output', '@OUTPUT0@'],
+  output: 'embedded.c',
+  command: [
+    kernel_script, 'embed', '--store', kernel_store, target_args,
+    '--families', get_option('families'), '--output', '@OUTPUT@',
+  ],
   depend_files: kernel_script_files,
 )
 

@@ -170,7 +170,8 @@ ze_result_t zefill_layout_locate(const zefill_layout_t *layout, int64_t offset, 
  * context is destroyed. */
 typedef struct zefill_handle *zefill_handle_t;
 
-/* Families of operations, for preloading. zefill_init_batch() uses those that its entries would. */
+/* Families of operations, for preloading. zefill_init_batch() uses those that its entries would. A
+ * build may leave some out: then preloading skips them, and their calls are refused. */
 enum {
     ZEFILL_OP_ZERO_OUT = 1 << 0,      /* zefill_zero_out, zefill_zero_out_batch, zefill_fill */
     ZEFILL_OP_ZERO_PAD = 1 << 1,      /* constants in padding, data or slices; the dirty count */
@@ -227,7 +228,10 @@ typedef struct {
     uint64_t reserved[6];       /* must be 0 */
 } zefill_options_t;
 
-/* Borrows `context` and `device`. `options` may be NULL. On failure `*out` is NULL. */
+/* Borrows `context` and `device`. `options` may be NULL. On failure `*out` is NULL.
+ *
+ * The library does not link Level Zero. This finds the loader that the process has linked or
+ * loaded, and keeps it loaded. With none it fails with ZE_RESULT_ERROR_DEPENDENCY_UNAVAILABLE. */
 ze_result_t zefill_open(ze_context_handle_t context, ze_device_handle_t device,
                         const zefill_options_t *options, zefill_handle_t *out);
 

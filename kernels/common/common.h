@@ -14,8 +14,8 @@ typedef long int64_t;
 /* A call that is not inlined moves by-value arguments to private memory. */
 #define INLINE static inline __attribute__((always_inline))
 #else
+#include <platform.h> /* the library's */
 #include <stdbool.h>
-#include <stdint.h>
 #define UNROLL
 #define INLINE static inline
 #endif

@@ -19,7 +19,7 @@ INLINE uint divide(uint n, struct divisor d)
 #else
 INLINE int ceil_log2(uint64_t n)
 {
-    return n > 1 ? 64 - __builtin_clzll(n - 1) : 0;
+    return n > 1 ? 1 + top_place(n - 1) : 0;
 }
 
 INLINE struct divisor make_divisor(uint32_t d)

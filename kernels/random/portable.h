@@ -49,12 +49,13 @@ INLINE float float_from(uint bits)
 }
 
 #else
+#include <math.h>
 #include <string.h>
 
 #define TABLE static const
 #define IN_TABLE const
 #define NO_UNROLL
-#define float_abs __builtin_fabsf
+#define float_abs fabsf
 
 INLINE struct halves halves_of(uint64_t n)
 {
@@ -66,19 +67,9 @@ INLINE uint32_t high_u32(uint32_t a, uint32_t b)
     return (uint32_t)((uint64_t)a * b >> 32);
 }
 
-INLINE uint64_t high_u64(uint64_t a, uint64_t b)
-{
-    return (uint64_t)((__uint128_t)a * b >> 64);
-}
-
-INLINE int64_t high_s64(int64_t a, int64_t b)
-{
-    return (int64_t)((__int128_t)a * b >> 64);
-}
-
 INLINE uint64_t leading_zeros(uint64_t n)
 {
-    return n ? (uint64_t)__builtin_clzll(n) : 64;
+    return n ? (uint64_t)(63 - top_place(n)) : 64;
 }
 
 INLINE uint32_t leading_zeros32(uint32_t n)
@@ -112,7 +103,7 @@ INLINE float float_max(float a, float b)
 
 INLINE float floor_float(int64_t n)
 {
-    uint64_t excess = UINT64_MAX >> 24 >> __builtin_clzll((uint64_t)(n < 0 ? -n : n) | 1);
+    uint64_t excess = UINT64_MAX >> 24 >> leading_zeros((uint64_t)(n < 0 ? -n : n) | 1);
     return (float)(n & ~(int64_t)excess);
 }
 
@@ -125,7 +116,7 @@ INLINE float nearest_sum(double a, double b)
     uint64_t bits;
     memcpy(&bits, &sum, sizeof bits);
     if (bits % (2 * half) == half) {
-        bool is_a_larger = __builtin_fabs(a) > __builtin_fabs(b);
+        bool is_a_larger = fabs(a) > fabs(b);
         double smaller = is_a_larger ? b : a, added = sum - (is_a_larger ? a : b);
         bits -= smaller == added ? !(bits & 2 * half) : (smaller > added) != (sum > 0);
     }

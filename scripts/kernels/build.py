@@ -131,8 +131,20 @@ def print_targets(store: Store, args: argparse.Namespace) -> None:
         print(version, *names, sep=",")
 
 
-def write_embedding(store: Store, args: argparse.Namespace) -> None:
+def chosen_modules(args: argparse.Namespace) -> list[Module]:
     modules = read_modules()
+    known = {family for module in modules for family in module.families}
+    wanted = set(args.families) or known
+    if unknown := wanted - known:
+        sys.exit(f"there is no family named '{min(unknown)}'; there are: {' '.join(sorted(known))}")
+    # An empty shard has only padding, and a model has constants.
+    if "random_tensor" in wanted:
+        wanted.add("zero_pad")
+    return [module for module in modules if module.families & wanted]
+
+
+def write_embedding(store: Store, args: argparse.Namespace) -> None:
+    modules = chosen_modules(args)
     for module in modules:
         if module.name not in store.manifest:
             sys.exit(f"{store.folder} lacks module {module.name}; run scripts/kernels/refresh")
@@ -162,6 +174,7 @@ def main() -> None:
     parser.add_argument("--ocloc", help="the compiler")
     parser.add_argument("--new-compiler", action="store_true", help="replace another's binaries")
     parser.add_argument("--targets", nargs="*", default=[], help="GPUs; by default all")
+    parser.add_argument("--families", nargs="*", default=[], help="to embed; by default all")
     parser.add_argument("--no-native", action="store_true", help="no GPU: SPIR-V only")
     parser.add_argument("--output", type=Path, help="for compile, a list of dependencies")
     args = parser.parse_args()

@@ -1,7 +1,9 @@
 #ifndef ZEFILL_ARITHMETIC_H
 #define ZEFILL_ARITHMETIC_H
 
-#include <stdint.h>
+#include <stdbool.h>
+
+#include "platform.h"
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
@@ -30,6 +32,14 @@ static inline uint64_t round_up(uint64_t n, uint64_t multiple)
     return div_up(n, multiple) * multiple;
 }
 
+/* Multiplies `*n`, modulo 2^64. Returns whether the true product is at most `most`. */
+static inline bool multiply_within(uint64_t *n, uint64_t factor, uint64_t most)
+{
+    uint64_t high = high_u64(*n, factor);
+    *n *= factor;
+    return !high && *n <= most;
+}
+
 /* The largest power of two that divides `n`, or 0 for 0. */
 static inline uint64_t low_bit(uint64_t n)
 {
@@ -39,7 +49,7 @@ static inline uint64_t low_bit(uint64_t n)
 /* The least number of steps of `stride` that make a multiple of `alignment`, a power of two. */
 static inline uint64_t period(uint64_t stride, uint64_t alignment)
 {
-    return alignment >> __builtin_ctzll(stride | alignment);
+    return alignment >> bottom_place(stride | alignment);
 }
 
 /* Each bit that may be set in `start` plus multiples of some strides, which are or-ed together. */

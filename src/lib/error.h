@@ -4,10 +4,12 @@
 #include <inttypes.h>
 #include <zefill/zefill.h>
 
+#include "platform.h"
+
 #define ERROR_BYTES 512
 
 /* An argument may be the last error itself. */
-__attribute__((format(__printf__, 1, 2), cold)) void zf_set_error(const char *format, ...);
+REPORTS_ERROR void zf_set_error(const char *format, ...);
 
 struct result_text {
     char text[64];
@@ -44,9 +46,6 @@ static inline ze_result_t zf_from_driver(const char *function, ze_result_t resul
         zf_set_error("%s failed: %s", function, zf_describe_result(result).text);
     return result;
 }
-
-/* Calls Level Zero, and describes a failure. */
-#define DRIVER(function, ...) zf_from_driver(#function, function(__VA_ARGS__))
 
 /* Whether a failure is the device's or the host's, so that trying another way is pointless. */
 static inline bool zf_is_fatal(ze_result_t result)

@@ -40,6 +40,7 @@ endforeach
 interface_env = {
   'COMPILER': ' '.join(cc.cmd_array()),
   'INCLUDES': '-isystem "@0@"'.format(level_zero_dep.get_variable('includedir')),
+  'SHARED_ZSTD': get_option('shared_zstd') ? 'libzstd.so.1' : '',
   'INCLUDES_dlpack': 'dlpack' in adapter_programs ? '' : 'absent',
   'INCLUDES_dnnl': dnnl_includes.length() > 0 ? ';'.join(dnnl_includes) : 'absent',
 }
@@ -75,5 +76,21 @@ foreach route : ['Tarball', 'Debian', 'Subproject', 'Wraps']
   else
     test(route.to_lower(), python, args: ['-c', 'print("needs the emulator"); exit(77)'],
       suite: 'adoption')
+  endif
+endforeach
+
+embedding_env = {
+  'BUILD': meson.project_build_root(),
+  'VIRTUAL_ABSENCE': virtual_absence,
+  'EMBEDS_BY_DEFAULT': (not compile_kernels and target_args == ['--targets', []]).to_string(),
+}
+foreach name : ['Example', 'Subdirectory', 'Options']
+  if emulator_found and system_dnnl.found() and 'SHARED' in libraries
+    test('CMake ' + name.to_lower(), python, args: [files('test_embedding.py'), name],
+      env: test_devices['pocl'] + embedding_env, suite: 'adoption', timeout: 900,
+      depends: [emulator_lib, pinned_values, get_variable('virtual_gpu', [])])
+  else
+    test('CMake ' + name.to_lower(), python, suite: 'adoption',
+      args: ['-c', 'print("needs the emulator, oneDNN and the shared library"); exit(77)'])
   endif
 endforeach

@@ -35,6 +35,17 @@ def dynamic_entries(binary: Path, tag: str) -> set[str]:
     return set(re.findall(rf"\({tag}\).*\[(.*)\]", run("readelf", "--dynamic", binary)))
 
 
+def needs(binary: Path) -> set[str]:
+    """Its needed libraries. Not counted are glibc, which has several files, and a sanitizer's."""
+    system = r"libc\.|ld-linux|libpthread|libdl|lib\w+san\."
+    return {name for name in dynamic_entries(binary, "NEEDED") if not re.match(system, name)}
+
+
+def exports(library: Path, table: str = "--dynamic") -> set[str]:
+    listing = run("nm", "--defined-only", "--extern-only", table, library)
+    return set(re.findall(r"^\w+ [^A] (\S+)", listing, re.MULTILINE))
+
+
 class Outside(unittest.TestCase):
     """Has a folder, `work`, that lasts as long as its class's tests."""
 

@@ -6,17 +6,12 @@ import shlex
 import unittest
 from pathlib import Path
 
-from outside import HERE, ROOT, dynamic_entries, main, need, run
+from outside import HERE, ROOT, dynamic_entries, exports, main, need, needs, run
 
 CC = shlex.split(os.environ["COMPILER"])
 STRICT = ["-fsyntax-only", "-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
 INCLUDES = [f"-I{ROOT}/include", *shlex.split(os.environ["INCLUDES"])]
 EXPORTS = set((HERE / "exports.txt").read_text().split())
-
-
-def symbols(library, *options):
-    listing = run("nm", "--defined-only", "--extern-only", *options, library)
-    return set(re.findall(r"^\w+ [^A] (\S+)", listing, re.MULTILINE))
 
 
 class Libraries(unittest.TestCase):
@@ -28,16 +23,13 @@ class Libraries(unittest.TestCase):
 
     def test_exports_are_pinned(self):
         versioned = {f"{name}@@ZEFILL_0.3" for name in EXPORTS}
-        self.assertEqual(symbols(self.library("SHARED"), "--dynamic"), versioned)
+        self.assertEqual(exports(self.library("SHARED")), versioned)
 
     def test_soname(self):
         self.assertEqual(dynamic_entries(self.library("SHARED"), "SONAME"), {"libzefill.so.2"})
 
-    def test_it_needs_only_libc_the_loader_and_zstd(self):
-        needed = dynamic_entries(self.library("SHARED"), "NEEDED")
-        # glibc comes in several files, and a sanitizer brings its own.
-        others = {name for name in needed if not re.match(r"ld-linux|libpthread|lib\w+san\.", name)}
-        self.assertEqual(others, {"libc.so.6", "libze_loader.so.1", "libzstd.so.1"})
+    def test_it_needs_only_libc(self):
+        self.assertEqual(needs(self.library("SHARED")), set(os.environ["SHARED_ZSTD"].split()))
 
     def test_it_is_under_4_mb(self):
         library = self.library("SHARED")
@@ -46,7 +38,7 @@ class Libraries(unittest.TestCase):
         self.assertLess(library.stat().st_size, 4_000_000)
 
     def test_static_names_cannot_clash(self):
-        names = symbols(self.library("STATIC"))
+        names = exports(self.library("STATIC"), "--no-sort")
         self.assertEqual({name for name in names if not re.match("zf_|__odr_asan", name)}, EXPORTS)
 
 

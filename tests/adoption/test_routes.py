@@ -6,7 +6,7 @@ import shutil
 import unittest
 from pathlib import Path
 
-from outside import HERE, ROOT, Outside, dynamic_entries, main, need, run
+from outside import HERE, ROOT, Outside, dynamic_entries, exports, main, need, needs, run
 
 # A route must find its own library and emulator, not those of the build under test.
 BUILT_EMULATOR = os.environ.pop("ZE_ENABLE_ALT_DRIVERS")
@@ -41,6 +41,11 @@ class Route(Outside):
 class InstalledTree:
     """The tests of a tree at `prefix`, which is not where it was meant to be."""
 
+    zstd = frozenset()
+
+    def check_plugin(self, plugin):
+        self.assertEqual((exports(plugin), needs(plugin)), ({"plugin_open"}, self.zstd))
+
     def pkg_config(self, *query):
         (file,) = self.prefix.rglob("zefill.pc")
         return shlex.split(run("pkg-config", *query, "zefill", PKG_CONFIG_PATH=file.parent))
@@ -63,6 +68,9 @@ class InstalledTree:
                     program, source = self.work / f"{language}-{kind}", self.client / "client.c"
                     run(compiler, "-x", language, source, "-o", program, *flags[kind])
                     self.check_installed_client(program, emulator, kind, LD_LIBRARY_PATH=libdir)
+        plugin = self.work / "plugin.so"
+        run("cc", "-shared", "-fPIC", self.client / "plugin.c", "-o", plugin, *flags["static"])
+        self.check_plugin(plugin)
 
     def test_cmake(self):
         need("cmake")
@@ -71,6 +79,7 @@ class InstalledTree:
             options = [f"-DLANGUAGE={language}", f"-DCMAKE_PREFIX_PATH={self.prefix}"]
             run("cmake", "-G", "Ninja", "-S", self.client, "-B", build, *options)
             run("cmake", "--build", build)
+            self.check_plugin(build / "libplugin.so")
             emulator = (build / "emulator.txt").read_text()
             for kind in ("shared", "static"):
                 with self.subTest(language=language, kind=kind):
@@ -123,6 +132,8 @@ class Tarball(InstalledTree, Route):
 class Debian(InstalledTree, Route):
     """The packages, unpacked into a folder."""
 
+    zstd = frozenset({"libzstd.so.1"})
+
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
@@ -136,10 +147,10 @@ class Debian(InstalledTree, Route):
             run("dpkg-deb", "--extract", package, cls.work / "root")
         cls.prefix = cls.work / "root/usr"
 
-    def test_the_library_depends_on_libc_the_loader_and_zstd(self):
+    def test_the_library_depends_on_libc_and_zstd(self):
         (package,) = self.debs.glob("libzefill2_*.deb")
         depends = run("dpkg-deb", "--field", package, "Depends").split(",")
-        self.assertEqual({entry.split()[0] for entry in depends}, {"libc6", "libze1", "libzstd1"})
+        self.assertEqual({entry.split()[0] for entry in depends}, {"libc6", "libzstd1"})
 
 
 class Subproject(Route):
@@ -161,6 +172,11 @@ class Subproject(Route):
         run("meson", "configure", build, "-Dzefill:default_library=static")
         run("meson", "compile", "-C", build)
         self.check_client(build / "client", BUILT_EMULATOR, "static")
+
+        run("meson", "configure", build, "-Dzefill:families=zero_out")
+        run("meson", "compile", "-C", build)
+        with self.assertRaisesRegex(AssertionError, "lacks the kernels of zero_pad"):
+            self.check_client(build / "client", BUILT_EMULATOR, "static")
 
 
 class Wraps(InstalledTree, Route):

@@ -26,6 +26,7 @@
     GROUP(stores, true)                                                                            \
     GROUP(handles, true)                                                                           \
     GROUP(random_flat, true)                                                                       \
+    GROUP(random_pinned, true)                                                                     \
     GROUP(random_edges, true)                                                                      \
     GROUP(random_tensors, true)                                                                    \
     GROUP(random_lists, true)                                                                      \

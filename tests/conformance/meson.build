@@ -27,6 +27,7 @@ conformance = executable('zefill-conformance',
   'random_inputs.c',
   'random_lists.c',
   'random_moments.c',
+  'random_pinned.c',
   'random_reference.c',
   'random_statistics.c',
   'random_streams.c',
@@ -41,9 +42,14 @@ conformance = executable('zefill-conformance',
   'views.c',
   problem_sources,
   c_args: conformance_args + ['-DNATIVE_TARGETS="@0@"'.format(' '.join(native_targets))],
+  include_directories: '../../src/lib', # for the header of the random tables
   link_args: '-Wl,--wrap=_cmocka_run_group_tests,--wrap=_skip',
   dependencies: [zefill_dep, support_device_dep, m_dep, cc.find_library('dl', required: false)],
 )
+
+pinned_values = executable('zefill-pinned-values',
+  'random_formats.c', 'random_ideal.c', 'random_inputs.c', 'random_pinned.c',
+  c_args: [conformance_args, '-DON_THE_HOST'], dependencies: [zefill_dep, support_device_dep, m_dep])
 
 executable('zefill-random-feed', 'random_feed.c', dependencies: zefill_dep)
 

@@ -51,7 +51,7 @@ foreach name, runs : fuzzers
   )
   fuzzer = custom_target(
     input: [object, fuzz_objects], output: 'fuzz-' + name,
-    command: [fuzz_command, '-fsanitize=fuzzer', '@INPUT@', '-lzstd', '-o', '@OUTPUT@'],
+    command: [fuzz_command, '-fsanitize=fuzzer', '@INPUT@', '-lzstd', '-rdynamic', '-o', '@OUTPUT@'],
   )
   # Before Meson 1.4 a custom target cannot be a test's program.
   test('fuzz-' + name, find_program('env'),

@@ -8,16 +8,16 @@ intel_driver_dep = declare_dependency(
 drivers_places = {'ZEFILL_VIRTUAL_PLACES': 'driver'}
 
 # The library as -Dnative=disabled builds it.
-portable_binaries = custom_target(input: kernel_manifest, output: ['portable.c', 'portable.bin'],
-  command: [kernel_script, 'embed', '--store', kernel_store, '--no-native', '--output', '@OUTPUT0@'],
+portable_binaries = custom_target(input: kernel_manifest, output: 'portable.c',
+  command: [kernel_script, 'embed', '--store', kernel_store, '--no-native', '--output', '@OUTPUT@'],
   depend_files: kernel_script_files,
 )
 
 driver_test = executable('test_driver', 'test_driver.c', 'spy.c',
   dependencies: [intel_driver_dep, zefill_dep])
-cache_test = executable('test_cache', 'test_cache.c', 'spy.c', zefill_sources, portable_binaries[0],
+cache_test = executable('test_cache', 'test_cache.c', 'spy.c', zefill_sources, portable_binaries,
   c_args: [zefill_c_args, '-DBLOB_OF_0_1="@0@"'.format(meson.current_source_dir() / 'cache-0.1.bin')],
-  include_directories: zefill_private_include, dependencies: [intel_driver_dep, m_dep, zstd_dep])
+  include_directories: zefill_private_include, dependencies: [intel_driver_dep, m_dep, zefill_private_deps])
 
 workload = executable('zefill-workload', 'workload.c', problem_sources,
   dependencies: [zefill_dep, support_device_dep])

@@ -69,7 +69,7 @@ class InCopy(unittest.TestCase):
         sizes = []
         for choice in (["--no-native"], ["--targets", "tgllp", "bmg-g21"], []):
             self.build("embed", "--output", output, *choice)
-            sizes.append(output.with_suffix(".bin").stat().st_size)
+            sizes.append(output.stat().st_size)
         self.assertLess(sizes[0], sizes[1])
         self.assertLess(sizes[1], sizes[2])
         listed = self.build("targets", "--targets", "bmg-g21", "tgllp").split()

@@ -12,10 +12,10 @@ windows_env = {
   ]),
   'ZE_ENABLE_ALT_DRIVERS': 'Z:' + emulator_lib.full_path().replace('/', '\\'),
 }
-test('public headers', python, args: ['-B', files('test_headers.py')], env: windows_env,
+test('what MSVC reads', python, args: ['-B', files('test_headers.py')], env: windows_env,
   suite: 'windows', timeout: 300)
 test('exports and imports', python, args: ['-B', files('test_files.py')], env: windows_env,
-  depends: [windows_dll, emulator_lib, zefill_cli], suite: 'windows', timeout: 300)
+  depends: [windows_dll, emulator_lib, zefill_cli, pinned_values], suite: 'windows', timeout: 300)
 
 test('conformance', conformance, env: windows_env, depends: emulator_lib, suite: 'wine',
   timeout: 1800)

@@ -8,7 +8,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from built import BUILD, CLANG_CL_DLL, MINGW_DLL
+from built import BUILD
 
 ROOT = Path(__file__).resolve().parents[2]
 GCC = "x86_64-w64-mingw32-gcc-posix"
@@ -87,19 +87,6 @@ class Programs(unittest.TestCase):
         self.zefill("lower-dpas", module.name, "-o", module.name, cwd=self.work)
         self.assertNotIn(b"matrix_mad", module.read_bytes())
         run("spirv-val", module)
-
-    def test_the_dll_of_clang_cl_gives_the_pinned_values(self):
-        """It takes the place of MinGW's DLL, beside a copy of the conformance suite."""
-        folder = self.work / "clang-cl"
-        folder.mkdir()
-        shutil.copy(CLANG_CL_DLL, folder / MINGW_DLL.name)
-        for pattern in ("subprojects/*/*.dll", "tests/conformance/zefill-conformance.exe"):
-            for path in BUILD.glob(pattern):
-                shutil.copy(path, folder)
-        for name in ("libgcc_s_seh-1.dll", "libwinpthread-1.dll"):
-            shutil.copy(run(GCC, f"-print-file-name={name}").strip(), folder)
-        output = run("wine", folder / "zefill-conformance.exe", "random_flat")
-        self.assertIn("[       OK ] values_are_pinned", output)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 /* Counts launches, for which Level Zero has no query. An ELF program's own definition takes the
- * place of the loader's, in the library too. A DLL's imports cannot be replaced in this way. */
+ * place of the loader's, in the library too. */
 #include "bench.h"
 
 unsigned launches_so_far;

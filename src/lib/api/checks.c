@@ -47,7 +47,7 @@ ze_result_t zf_check_distinct(const struct shape *shape, unsigned dims)
 {
     if (shape->data_count && shape->broadcasts & dims)
         return INVALID("layout: strides[%d] is 0, so its elements overlap and cannot differ",
-                       __builtin_ctz(shape->broadcasts & dims));
+                       bottom_place(shape->broadcasts & dims));
     return ZE_RESULT_SUCCESS;
 }
 

@@ -14,6 +14,7 @@ package_emulator = run_command(relative_to_libdir, emulator_install_path, check:
 import('pkgconfig').generate(zefill_lib,
   description: 'Zero-out, zero-pad and random fills for Level Zero',
   requires: 'libze_loader',
+  libraries_private: hiding_args,
   variables: emulator_found ? {'emulator': '${libdir}' / package_emulator} : {},
 )
 
@@ -24,8 +25,8 @@ foreach name : ['zefill-config.cmake', 'zefill-config-version.cmake']
       'VERSION': meson.project_version(),
       'POINTER_BYTES': cc.sizeof('void *'),
       'INCLUDEDIR': package_includedir,
-      # The static library holds the objects of a zstd that was built with it.
-      'ZSTD': zstd_dep.type_name() == 'internal' ? '' : 'zstd',
+      'ZSTD': zstd_args,
+      'HIDING': ';'.join(hiding_args),
       'EMULATOR': package_emulator,
     },
     install_dir: get_option('libdir') / 'cmake/zefill',

@@ -13,6 +13,6 @@ zstd = static_library('zstd',
   # One plain C version of each loop, which every compiler takes.
   c_args: ['-DZSTD_DISABLE_ASM', '-DZSTD_NO_INTRINSICS', '-DDYNAMIC_BMI2=0', '-DZSTD_TRACE=0'],
 )
-meson.override_dependency('libzstd', declare_dependency(
+zstd_dep = declare_dependency(
   link_with: zstd, include_directories: include_directories('lib', is_system: true),
-))
+)
