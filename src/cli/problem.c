@@ -140,7 +140,8 @@ static void take_keys(line_keys_t *keys, char *line, const char *where)
     *keys = (line_keys_t){.where = text_of("%s", where)};
     char *first = find_key(line);
     for (char *word = first, *next; *word; word = next) {
-        text_t name = text_of("%.*s", (int)strcspn(word, "=" BLANKS), word);
+        text_t name = text_of("%s", word);
+        name.text[strcspn(name.text, "=" BLANKS)] = '\0';
         char *value = strchr(word, '=') + 1;
         value += strspn(value, BLANKS);
         next = find_key(value);
