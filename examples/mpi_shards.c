@@ -1,34 +1,92 @@
-/* Each MPI rank fills its own columns of one weight matrix, with no communication. The matrix is
- * the same for any number of ranks:
+/* Each MPI rank starts its own part of a small mixture of experts, from one table, in one call and
+ * with no communication. The model is the same for any number of ranks:
  *
  *   mpiexec -n 3 ./mpi_shards
- */
+ *
+ * The attention's matrices are split between the ranks, and each expert lives on one rank. */
 #include <mpi.h>
 
 #include "runtime.h"
 
-enum { ROWS = 37, COLUMNS = 101 };
+enum { WIDTH = 37, HIDDEN = 101, EXPERTS = 8, TENSORS = 2 + 2 * EXPERTS };
+enum { ELEMENTS = WIDTH * HIDDEN, BY_EXPERT = -1 };
 
-static const zefill_random_t weights = {.distribution = ZEFILL_NORMAL, .stddev = 0.02, .seed = 7};
+struct tensor {
+    int64_t dims[2];
+    int split_dim; /* or BY_EXPERT */
+};
 
-/* Fills columns `first` to `end` on a device, and copies them to `out`. */
-static void fill_columns(uint32_t *out, int rank, int first, int end)
+static struct tensor tensor_numbered(int number)
 {
-    /* The layout is column-major. The values depend on the logical index alone. */
-    zefill_layout_t shard;
-    CHECK(zefill_layout_from_tag(&shard, ZEFILL_F32, 2, (int64_t[]){ROWS, end - first}, "ba"));
-    size_t bytes = zefill_layout_bytes(&shard);
+    const struct tensor table[] = {
+        {{WIDTH, HIDDEN}, 1}, /* the attention's input, by columns */
+        {{HIDDEN, WIDTH}, 0}, /* its output, by rows */
+        {{WIDTH, HIDDEN}, BY_EXPERT},
+        {{HIDDEN, WIDTH}, BY_EXPERT},
+    };
+    return table[number < 2 ? number : 2 + number % 2];
+}
 
+/* A tensor's stream follows its number in the model, and not its place in a rank's batch. */
+static zefill_random_t weights_of(int number)
+{
+    return (zefill_random_t){ZEFILL_NORMAL, .seed = 7, .subsequence = number, .stddev = 0.02};
+}
+
+/* What an entry of the batch points to. */
+struct shard {
+    struct tensor whole;
+    int64_t origin[2];
+    zefill_layout_t layout;
+    zefill_random_t random;
+};
+
+/* Returns false if the rank has no part of the tensor. */
+static bool find_shard(struct shard *out, int number, int rank, int ranks)
+{
+    *out = (struct shard){tensor_numbered(number), .random = weights_of(number)};
+    int64_t dims[] = {out->whole.dims[0], out->whole.dims[1]};
+    int split = out->whole.split_dim;
+    if (split != BY_EXPERT) {
+        out->origin[split] = dims[split] * rank / ranks;
+        dims[split] = dims[split] * (rank + 1) / ranks - out->origin[split];
+    }
+    CHECK(zefill_layout_from_tag(&out->layout, ZEFILL_F32, 2, dims, "ab"));
+    return split != BY_EXPERT || (number / 2 - 1) % ranks == rank;
+}
+
+/* Starts this rank's tensors on a device, and copies them to their places in `model`. */
+static void start_shards(uint32_t model[TENSORS][ELEMENTS], int rank, int ranks)
+{
+    static struct shard shards[TENSORS];
+    static uint32_t values[TENSORS][ELEMENTS];
     struct runtime rt = runtime_open(rank);
-    void *memory = runtime_alloc(&rt, bytes);
-    const int64_t whole[] = {ROWS, COLUMNS}, origin[] = {0, first};
-    CHECK(zefill_fill_random_shard(rt.zefill, rt.list, memory, &shard, whole, origin, &weights,
-                                   NULL, 0, NULL));
+    zefill_init_t entries[TENSORS];
+    int count = 0;
+    for (int number = 0; number < TENSORS; number++) {
+        struct shard *shard = &shards[count];
+        if (find_shard(shard, number, rank, ranks))
+            entries[count++] = (zefill_init_t){
+                runtime_alloc(&rt, sizeof *values), &shard->layout,          &shard->random,
+                .whole_dims = shard->whole.dims,    .origin = shard->origin, .own_stream = 1};
+    }
+    CHECK(zefill_init_batch(rt.zefill, rt.list, entries, count, NULL, 0, NULL));
+
     CHECK(zeCommandListAppendBarrier(rt.list, NULL, 0, NULL));
-    CHECK(zeCommandListAppendMemoryCopy(rt.list, out, memory, bytes, NULL, 0, NULL));
+    for (int i = 0; i < count; i++)
+        CHECK(zeCommandListAppendMemoryCopy(rt.list, values[i], entries[i].ptr, sizeof *values,
+                                            NULL, 0, NULL));
     CHECK(zeCommandListClose(rt.list));
     runtime_run(&rt);
-    CHECK(zeMemFree(rt.context, memory));
+    for (int i = 0; i < count; i++) {
+        const struct shard *shard = &shards[i];
+        int64_t columns = shard->layout.dims[1];
+        for (int64_t k = 0; k < shard->layout.dims[0] * columns; k++) {
+            int64_t row = shard->origin[0] + k / columns, column = shard->origin[1] + k % columns;
+            model[shard->random.subsequence][row * shard->whole.dims[1] + column] = values[i][k];
+        }
+        CHECK(zeMemFree(rt.context, entries[i].ptr));
+    }
     runtime_close(&rt);
 }
 
@@ -38,20 +96,18 @@ int main(int argc, char **argv)
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+    static uint32_t model[TENSORS][ELEMENTS], expected[ELEMENTS];
+    start_shards(model, rank, ranks);
 
-    static uint32_t matrix[COLUMNS][ROWS], expected[ROWS][COLUMNS];
-    int first = COLUMNS * rank / ranks, end = COLUMNS * (rank + 1) / ranks;
-    if (first < end)
-        fill_columns(matrix[first], rank, first, end);
-
-    /* The rest only checks. A rank's other columns are 0, so OR gathers the shards. */
-    MPI_Allreduce(MPI_IN_PLACE, matrix, ROWS * COLUMNS, MPI_UINT32_T, MPI_BOR, MPI_COMM_WORLD);
-    CHECK(zefill_fill_random_host(expected, ZEFILL_F32, ROWS * COLUMNS, &weights));
+    /* The rest only checks. What a rank does not hold is 0, so OR gathers the shards. */
+    MPI_Allreduce(MPI_IN_PLACE, model, TENSORS * ELEMENTS, MPI_UINT32_T, MPI_BOR, MPI_COMM_WORLD);
     uint32_t checksum = 0, wrong = 0;
-    for (int row = 0; row < ROWS; row++) {
-        for (int column = 0; column < COLUMNS; column++) {
-            checksum = checksum * 31 + matrix[column][row];
-            wrong += matrix[column][row] != expected[row][column];
+    for (int number = 0; number < TENSORS; number++) {
+        zefill_random_t weights = weights_of(number);
+        CHECK(zefill_fill_random_host(expected, ZEFILL_F32, ELEMENTS, &weights));
+        for (int i = 0; i < ELEMENTS; i++) {
+            checksum = checksum * 31 + model[number][i];
+            wrong += model[number][i] != expected[i];
         }
     }
     if (rank == 0)

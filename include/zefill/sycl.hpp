@@ -126,6 +126,14 @@ class queue
                               value);
     }
 
+    sycl::event fill_slices_batch(const zefill_tensor_t *tensors, size_t count,
+                                  descriptor<zefill_slices_t> slices, const void *value,
+                                  dependencies after = {}) const
+    {
+        return launcher_->run(zefill_fill_slices_batch, after.events, tensors, count,
+                              slices.pointer, value);
+    }
+
     sycl::event fill_tails(void *ptr, descriptor<zefill_layout_t> layout,
                            descriptor<zefill_slices_t> slices, descriptor<zefill_tails_t> tails,
                            const void *value, dependencies after = {}) const

@@ -377,6 +377,15 @@ ze_result_t zefill_fill_slices(zefill_handle_t zefill, ze_command_list_handle_t 
                                const void *value, ze_event_handle_t signal, uint32_t wait_count,
                                ze_event_handle_t *waits);
 
+/* The same slices of `count` tensors, such as the layers of a KV cache, up to 64 of one layout to a
+ * launch. `*value` has the type of the first tensor, and the types may differ only if its bits are
+ * all zero. One bad tensor refuses the whole batch, and the message names it. */
+ze_result_t zefill_fill_slices_batch(zefill_handle_t zefill, ze_command_list_handle_t list,
+                                     const zefill_tensor_t *tensors, size_t count,
+                                     const zefill_slices_t *slices, const void *value,
+                                     ze_event_handle_t signal, uint32_t wait_count,
+                                     ze_event_handle_t *waits);
+
 /* How much of each slice to keep, along another dimension. */
 typedef struct {
     int dim;
@@ -528,8 +537,9 @@ typedef struct {
     void *ptr;
     const zefill_layout_t *layout;
     const zefill_random_t *random;
-    double value;             /* as for zefill_encode(); must be 0 with `random` */
-    const void *reserved0[2]; /* must be NULL */
+    double value; /* as for zefill_encode(); must be 0 with `random` */
+    /* Both NULL, or the tensor is a shard, as for zefill_fill_random_shard(). */
+    const int64_t *whole_dims, *origin;
     /* Not 0: draw from `random->subsequence` itself, whatever the entry's place. This serves ranks
      * that hold different tensors of one model. */
     uint32_t own_stream;
@@ -543,6 +553,9 @@ typedef struct {
 /* Initialises `count` tensors, many to a launch. Entry i draws from the subsequence
  * `random->subsequence` + i * ZEFILL_BATCH_STEP, modulo 2^64, so entries may share a descriptor.
  * One bad entry refuses the whole batch, and the message names it.
+ *
+ * Entries that differ only in `ptr`, `origin` and their seed, subsequence and offset share a plan,
+ * and 32 of them a launch, wherever they stand. Their `ptr` must be equal modulo 64 for that.
  *
  * The tensors must not overlap: give tied weights once. Two entries are refused if they start at
  * the same element, or if one starts within another that has no gaps. */

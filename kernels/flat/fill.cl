@@ -1,5 +1,4 @@
 /* Zeroes and patterns in flat buffers. */
-#include "../common/slots.cl.h"
 #include "flat.cl.h"
 
 __kernel void fill_chunks(__global uchar *ptr, struct fill_chunks_args args)
@@ -43,29 +42,9 @@ __kernel void fill_pattern(__global uchar *ptr, struct fill_pattern_args args)
             pattern[modulo(tail_phase + item, args.period_bytes)];
 }
 
-#define BATCH_ROW 8
-
 __kernel void zero_batch(POINTERS_64(PARAMETER, p), struct zero_batch_args args)
 {
-    const buffer_t pointers[BATCH_BUFFERS] = {POINTERS_64(NAME, p)};
-    buffer_t ptr = pointers[0];
-    ulong bytes = 0;
-    uint team = team_index(), first = 0, end = 0;
-    /* The loops are unrolled, so that no array is indexed at run time. A team searches one row. */
-    UNROLL
-    for (uint row = 0; row < BATCH_BUFFERS; row += BATCH_ROW) {
-        if (team < args.first_team[row] || team >= args.first_team[row + BATCH_ROW])
-            continue;
-        UNROLL
-        for (uint column = 0; column < BATCH_ROW; column++) {
-            uint i = row + column;
-            if (team >= args.first_team[i]) {
-                ptr = pointers[i];
-                bytes = args.bytes[i];
-                first = args.first_team[i];
-                end = args.first_team[i + 1];
-            }
-        }
-    }
-    fill_flat(ptr, bytes, item_index() - first * TEAM, (end - first) * TEAM, (uint4)0);
+    FIND_SLOT(slot, 64, args.first_teams, args.bytes, 2);
+    fill_flat(slot.ptr, slot_number(&slot, 0), item_index() - slot.first_team * TEAM,
+              (slot.end_team - slot.first_team) * TEAM, (uint4)0);
 }

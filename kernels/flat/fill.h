@@ -3,6 +3,7 @@
 #define ZEFILL_KERNELS_FILL_H
 
 #include "../common/divide.h"
+#include "../common/slots.h"
 
 /* A buffer is a head up to the first multiple of BLOCK_BYTES, a body of whole blocks, and a tail.
  * The body is stored in chunks, so a sub-group of 16 covers one block and never shares a cache line
@@ -27,11 +28,9 @@ struct fill_pattern_args {
 };
 _Static_assert(sizeof(struct fill_pattern_args) == 296, "the host and the device agree");
 
-#define BATCH_BUFFERS 64
-
 struct zero_batch_args {
-    uint64_t bytes[BATCH_BUFFERS];
-    uint32_t first_team[BATCH_BUFFERS + 2]; /* buffer i has the teams from [i] up to [i + 1] */
+    uint64_t bytes[MANY_SLOTS];
+    uint32_t first_teams[MANY_SLOTS + 2];
 };
 _Static_assert(sizeof(struct zero_batch_args) == 776, "the host and the device agree");
 

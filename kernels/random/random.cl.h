@@ -2,6 +2,7 @@
 #ifndef ZEFILL_KERNELS_RANDOM_CL_H
 #define ZEFILL_KERNELS_RANDOM_CL_H
 
+#include "../common/slots.h"
 #include "convert.h"
 
 INLINE ulong first_index(const struct source *source, __global const ulong *counter)
@@ -19,6 +20,14 @@ INLINE void store_nibble(__global uchar *base, ulong at, uint value)
 {
     __global uchar *p = base + at / 2;
     *p = (uchar)(at & 1 ? (*p & 0x0f) | value << 4 : (*p & 0xf0) | (value & 0x0f));
+}
+
+INLINE struct source in_slot(struct source source, const struct slot *slot)
+{
+    source.seed += slot_number(slot, 0);
+    source.subsequence += slot_number(slot, 1);
+    source.offset += slot_number(slot, 2);
+    return source;
 }
 
 #endif

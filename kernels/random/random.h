@@ -3,6 +3,7 @@
 #define ZEFILL_KERNELS_RANDOM_H
 
 #include "../common/divide.h"
+#include "../common/slots.h"
 #include "forms.h"
 
 /* A run of contiguous elements is cut into units from its address rounded down to this many bytes.
@@ -31,14 +32,17 @@ struct random_flat_args {
 };
 _Static_assert(sizeof(struct random_flat_args) == 160, "the host and the device agree");
 
-#define BATCH_RUNS 10
+#define BATCH_RUNS 6
 
-/* Run i has the teams from first_team[i] on. */
+/* Consecutive slots share a run, and move its stream. */
 struct random_batch_args {
-    uint32_t first_team[BATCH_RUNS];
+    uint32_t first_teams[SLOTS + 2];
+    uint32_t run_teams[BATCH_RUNS]; /* the first of each run's first slot */
+    struct stream streams[SLOTS];
     struct random_run runs[BATCH_RUNS];
 };
-_Static_assert(sizeof(struct random_batch_args) == 1400, "the host and the device agree");
+_Static_assert(sizeof(struct random_batch_args) + (SLOTS + 1) * 8 <= MAX_ARGUMENT_BYTES,
+               "they fit");
 
 struct advance_args {
     uint64_t count;

@@ -1,5 +1,4 @@
 /* Several runs of random values in one launch. */
-#include "../common/slots.cl.h"
 #include "run.cl.h"
 
 INLINE uint fill_whole_blocks_as(const struct portion *portion, struct source source)
@@ -22,45 +21,36 @@ INLINE uint fill_whole_blocks_by_form(const struct portion *portion, struct sour
     }
 }
 
-/* A team's run. Whole words take half as many moves as its fields would. */
-struct slot {
-    buffer_t ptr;
-    uint first_team;
-    union {
-        struct random_run run;
-        ulong words[sizeof(struct random_run) / sizeof(ulong)];
-    };
+/* Whole words take half as many moves as the run's fields would. */
+union run_copy {
+    struct random_run run;
+    ulong words[sizeof(struct random_run) / sizeof(ulong)];
 };
 
-/* Copies slot `index` if it is the last, or `team` comes before the next. */
-INLINE bool take_slot(struct slot *out, const struct random_batch_args *args,
-                      const buffer_t *pointers, uint index, uint team)
+/* Copies run `index` if it is the last, or the team comes before the next. */
+INLINE bool take_run(union run_copy *out, const struct random_batch_args *args, uint index)
 {
-    if (index + 1 < BATCH_RUNS && team >= args->first_team[index + 1])
+    if (index + 1 < BATCH_RUNS && team_index() >= args->run_teams[index + 1])
         return false;
-    out->ptr = pointers[index];
-    out->first_team = args->first_team[index];
     UNROLL
     for (uint i = 0; i < sizeof out->words / sizeof(ulong); i++)
         out->words[i] = ((const ulong *)&args->runs[index])[i];
     return true;
 }
 
-__kernel void random_batch(POINTERS_10(PARAMETER, p), __global const ulong *counter,
+__kernel void random_batch(POINTERS_32(PARAMETER, p), __global const ulong *counter,
                            struct random_batch_args args)
 {
-    const buffer_t pointers[BATCH_RUNS] = {POINTERS_10(NAME, p)};
-    struct slot slot;
-    uint team = team_index();
-    /* An index that is known only at run time would put the arguments in private memory. A loop
-     * would turn into one, or else copy every run that it passes. */
-    _Static_assert(BATCH_RUNS == 10, "each run has a branch");
-#define TAKE(index) take_slot(&slot, &args, pointers, index, team)
-    if (!TAKE(0) && !TAKE(1) && !TAKE(2) && !TAKE(3) && !TAKE(4) && !TAKE(5) && !TAKE(6) &&
-        !TAKE(7) && !TAKE(8))
-        TAKE(9);
-    struct source source = as_any(slot.run.source);
+    FIND_SLOT(slot, 32, args.first_teams, args.streams, MAX_SLOT_WORDS);
+    union run_copy copy;
+    /* A loop would index the arguments at run time, or else copy every run that it passes. */
+    _Static_assert(BATCH_RUNS == 6, "each run has a branch");
+#define TAKE(index) take_run(&copy, &args, index)
+    if (!TAKE(0) && !TAKE(1) && !TAKE(2) && !TAKE(3) && !TAKE(4))
+        TAKE(5);
+    struct source source = in_slot(as_any(copy.run.source), &slot);
     source.offset = first_index(&source, counter);
-    struct portion portion = find_portion(slot.ptr, &slot.run, &source, team - slot.first_team);
+    struct portion portion =
+        find_portion(slot.ptr, &copy.run, &source, team_index() - slot.first_team);
     fill_units(&portion, &source, fill_whole_blocks_by_form(&portion, source));
 }

@@ -52,14 +52,14 @@ INLINE void move_corner(struct corner *corner, const struct grid_axis *axis, uin
     corner->position = axis->size ? 0 : corner->position;
 }
 
-INLINE struct corner find_corner(const struct tile_args *args, ulong index)
+INLINE struct corner find_corner(const struct tile_args *args, ulong index, uint team)
 {
     struct corner corner = {.place_el = args->start_el,
                             .index = index,
                             .fields = as_vector(args->fields),
                             .position = 0,
                             .steps = 1};
-    uint number = team_index();
+    uint number = team;
     UNROLL
     for (uint i = 0; i < GRID_AXES; i++) {
         if (i >= args->grid_axis_count)

@@ -190,11 +190,11 @@ INLINE uint set_zeros(struct board board)
 }
 
 /* A group that is only a part of a team draws the blocks that its own items need. */
-INLINE void fill_tiles(__global uchar *ptr, __global const ulong *counter,
+INLINE void fill_tiles(__global uchar *ptr, uint team, __global const ulong *counter,
                        const struct tile_args *args, const struct source *source,
                        __local uint *memory)
 {
-    struct corner corner = find_corner(args, first_index(source, counter));
+    struct corner corner = find_corner(args, first_index(source, counter), team);
     struct board board = lay_out_board(memory, args, source, corner.index);
 
     uint group_size = (uint)get_local_size(0), first_unit = (uint)get_local_id(0);
@@ -228,14 +228,16 @@ INLINE void fill_tiles(__global uchar *ptr, __global const ulong *counter,
 }
 
 #define DEFINE_TILE_KERNEL(name, width, unused)                                                    \
-    __kernel void tiles##width##_##name(__global uchar *ptr, __global const ulong *counter,        \
-                                        struct tile_args args)                                     \
+    __kernel void tiles##width##_##name(POINTERS_32(PARAMETER, p), __global const ulong *counter,  \
+                                        struct tiles_args args)                                    \
     {                                                                                              \
         __local uint memory[BOARD_BYTES / 4];                                                      \
-        struct source source = as_##name(args.source);                                             \
+        FIND_SLOT(slot, 32, args.first_teams, args.streams, MAX_SLOT_WORDS);                       \
+        struct source source = in_slot(as_##name(args.tiles.source), &slot);                       \
         source.form = FORM_##name;                                                                 \
         source.bits = width;                                                                       \
-        fill_tiles(ptr, counter, &args, &source, memory);                                          \
+        fill_tiles(slot.ptr, team_index() - slot.first_team, counter, &args.tiles, &source,        \
+                   memory);                                                                        \
     }
 
 #endif

@@ -24,6 +24,7 @@
 #define ZEFILL_KERNELS_TILES_H
 
 #include "../common/axis.h"
+#include "../common/slots.h"
 #include "source.h"
 
 #define TILE_AXES 6
@@ -120,6 +121,14 @@ struct tile_args {
     struct tile_axis tile_axes[TILE_AXES]; /* in memory order, so a run's come first */
 };
 _Static_assert(sizeof(struct tile_args) == 664, "the host and the device agree");
+
+/* Every slot has the same tiles. */
+struct tiles_args {
+    struct tile_args tiles;
+    uint32_t first_teams[SLOTS + 2];
+    struct stream streams[SLOTS];
+};
+_Static_assert(sizeof(struct tiles_args) + (SLOTS + 1) * 8 <= MAX_ARGUMENT_BYTES, "they fit");
 
 /* F(form, bits, X) for each kernel. The host takes the first that fits its source. */
 #define COMMON_TILE_FORMS(F, X)                                                                    \

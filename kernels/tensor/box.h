@@ -19,6 +19,7 @@
 #define ZEFILL_KERNELS_BOX_H
 
 #include "../common/axis.h"
+#include "../common/slots.h"
 
 #define BOX_AXES 5
 #define LINE_NIBBLES (2 * LINE_BYTES)
@@ -71,19 +72,16 @@ struct boxes_args {
     struct box boxes[FEW_BOXES];
 };
 
-#define MAX_BOXES 12
-#define MAX_TENSORS 28
+#define MAX_BOXES 11
 
 /* A tensor has some consecutive boxes, which other tensors of the same layout share. */
 struct tensors_args {
-    struct {
-        uint32_t first_team; /* in the launch */
-        uint32_t box_team;   /* what that team is among the boxes */
-    } tensors[MAX_TENSORS];
+    uint32_t slot_teams[SLOTS + 1]; /* the first of each */
+    uint32_t box_teams[SLOTS];      /* what that team is among the boxes */
     uint32_t first_teams[MAX_BOXES];
     struct box boxes[MAX_BOXES];
 };
-_Static_assert(sizeof(struct tensors_args) + MAX_TENSORS * 8 <= MAX_ARGUMENT_BYTES, "they fit");
+_Static_assert(sizeof(struct tensors_args) + SLOTS * 8 <= MAX_ARGUMENT_BYTES, "they fit");
 
 #define MAX_ID_BLOCKS 12
 
@@ -93,6 +91,10 @@ struct slices_args {
     uint64_t tail_corner;
     uint64_t tail_weights[BOX_AXES];
     uint64_t tail_step;
+    /* A run spans this many indices there. If that is above 1, a tail may start inside it. */
+    uint32_t tail_run_el, element_nibbles;
+    int64_t tail_end; /* a length from here on sets nothing */
+    struct divisor slice_items;
     uint64_t first_slice; /* where in the arrays this launch starts */
     uint32_t slice_count;
     uint32_t id_block_count;
@@ -102,7 +104,12 @@ struct slices_args {
     int64_t id_stride_nibbles;       /* of what is left of a position after its blocks */
     struct axis id_blocks[MAX_ID_BLOCKS];
 };
-_Static_assert(sizeof(struct slices_args) == 424, "the host and the device agree");
+_Static_assert(sizeof(struct slices_args) == 448, "the host and the device agree");
+
+struct slices_batch_args {
+    struct slices_args slices;
+    uint32_t first_teams[MANY_SLOTS + 2];
+};
 
 /* X(kernel, module) */
 #define TENSOR_KERNELS(X)                                                                          \
@@ -110,6 +117,7 @@ _Static_assert(sizeof(struct slices_args) == 424, "the host and the device agree
     X(fill_boxes, tensor)                                                                          \
     X(fill_tensors, tensor)                                                                        \
     X(fill_slices, tensor)                                                                         \
+    X(fill_slices_batch, tensor)                                                                   \
     X(count_boxes, tensor)
 
 #endif

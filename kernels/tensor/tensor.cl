@@ -1,5 +1,4 @@
 /* Constants in a tensor's padding, data or slices, and the count of dirty padding. */
-#include "../common/slots.cl.h"
 #include "box.cl.h"
 
 /* Most layouts have one box, and with few arguments a launch starts sooner: the host copies them,
@@ -16,26 +15,18 @@ __kernel void fill_boxes(__global uchar *ptr, struct boxes_args args)
     store_box(ptr, &copy.box, item_index() - first_team * TEAM);
 }
 
-__kernel void fill_tensors(POINTERS_28(PARAMETER, p), struct tensors_args args)
+__kernel void fill_tensors(POINTERS_32(PARAMETER, p), struct tensors_args args)
 {
-    const buffer_t pointers[MAX_TENSORS] = {POINTERS_28(NAME, p)};
-    buffer_t ptr = pointers[0];
-    uint team = team_index(), to_box_team = args.tensors[0].box_team;
-    UNROLL
-    for (uint i = 1; i < MAX_TENSORS; i++) {
-        if (team < args.tensors[i].first_team)
-            break;
-        ptr = pointers[i];
-        to_box_team = args.tensors[i].box_team - args.tensors[i].first_team;
-    }
+    FIND_SLOT(slot, 32, args.slot_teams, args.box_teams, 1);
+    uint to_box_team = slot.words[0] - slot.first_team, team = team_index() + to_box_team;
+    /* The boxes are searched in two halves, which overlap. */
+    const uint half_way = MAX_BOXES - FEW_BOXES;
     union box_copy copy;
-    _Static_assert(MAX_BOXES == 2 * FEW_BOXES, "the boxes are searched in two halves");
-    team += to_box_team;
     uint first_team =
-        team < args.first_teams[FEW_BOXES]
+        team < args.first_teams[half_way]
             ? find_box(&copy, args.boxes, args.first_teams, team)
-            : find_box(&copy, args.boxes + FEW_BOXES, args.first_teams + FEW_BOXES, team);
-    store_box(ptr, &copy.box, item_index() + (to_box_team - first_team) * TEAM);
+            : find_box(&copy, args.boxes + half_way, args.first_teams + half_way, team);
+    store_box(slot.ptr, &copy.box, item_index() + (to_box_team - first_team) * TEAM);
 }
 
 INLINE long read_integer(__global const uchar *array, uint bytes, ulong index)
@@ -59,38 +50,75 @@ INLINE long slice_start_nibbles(const struct slices_args *args, ulong position)
     return start + (long)position * args->id_stride_nibbles;
 }
 
-/* Leaves out the steps that come before a tail. All elements of a run have the same index in the
- * tails' dimension, and it does not fall from step to step. */
-INLINE void skip_to_tail(struct walk *walk, const struct slices_args *args, long length)
+/* Moves a walk to the slice that it is a copy for. Returns false if there is none: an id is tested
+ * before it moves an address. `ids` may be NULL. */
+INLINE bool move_to_slice(struct walk *walk, const struct slices_args *args,
+                          __global const uchar *ids)
 {
-    long index = args->tail_corner;
-    UNROLL
-    for (uint i = 0; i < BOX_AXES; i++)
-        index += i < args->box.axis_count ? walk->indices[i] * args->tail_weights[i] : 0;
-    NO_UNROLL
-    for (; walk->steps && index < length; walk->steps--) {
-        index += args->tail_step;
-        walk->start_nibbles += 2 * args->box.step_bytes;
-    }
+    if (walk->copy >= args->slice_count)
+        return false;
+    ulong slice = args->first_slice + walk->copy;
+    ulong id = ids ? (ulong)read_integer(ids, args->id_bytes, slice) : slice;
+    if (id >= args->id_end)
+        return false;
+    walk->start_nibbles += slice_start_nibbles(args, args->id_position + id);
+    return true;
 }
 
-/* Either array may be NULL. An id is tested before it moves an address, and a length can only leave
- * stores out. */
+/* Leaves out the steps whose runs lie before a tail. The index in the tails' dimension does not
+ * fall from step to step. Returns how many elements of the next run still come before the tail. */
+INLINE uint skip_to_tail(struct walk *walk, const struct slices_args *args, long length)
+{
+    long kept_el = max(length, 0L) - (long)args->tail_corner;
+    UNROLL
+    for (uint i = 0; i < BOX_AXES; i++)
+        kept_el -= i < args->box.axis_count ? walk->indices[i] * args->tail_weights[i] : 0;
+    if (kept_el >= (long)((walk->steps - 1) * args->tail_step + args->tail_run_el))
+        walk->steps = 0;
+    NO_UNROLL
+    for (; walk->steps && kept_el >= args->tail_run_el; walk->steps--) {
+        kept_el -= args->tail_step;
+        walk->start_nibbles += 2 * args->box.step_bytes;
+    }
+    return (uint)max(kept_el, 0L);
+}
+
+/* `lengths` may be NULL. A length can only leave stores out. */
 __kernel void fill_slices(__global uchar *ptr, __global const uchar *ids,
                           __global const uchar *lengths, struct slices_args args)
 {
+    /* An empty tail is left before the walk's set-up. */
+    uint copy = divide(item_index(), args.slice_items);
+    long length = lengths && copy < args.slice_count
+                      ? read_integer(lengths, args.length_bytes, args.first_slice + copy)
+                      : 0;
+    if (lengths && length >= args.tail_end)
+        return;
     struct walk walk = find_walk(&args.box, item_index());
-    if (walk.copy >= args.slice_count)
+    if (!move_to_slice(&walk, &args, ids))
         return;
-    ulong slice = args.first_slice + walk.copy;
-    ulong id = ids ? (ulong)read_integer(ids, args.id_bytes, slice) : slice;
-    if (id >= args.id_end)
-        return;
-    walk.start_nibbles += slice_start_nibbles(&args, args.id_position + id);
-    if (lengths)
-        skip_to_tail(&walk, &args, read_integer(lengths, args.length_bytes, slice));
-    if (walk.steps)
-        store_walk(ptr, &args.box, walk);
+    uint kept_el = lengths ? skip_to_tail(&walk, &args, length) : 0;
+    /* First come the runs in which the tail starts, as shorter ones, and then the whole runs. */
+    NO_UNROLL
+    for (; walk.steps; kept_el = 0) {
+        struct box box = args.box;
+        struct walk some = walk;
+        some.steps = kept_el && args.tail_step ? 1 : walk.steps;
+        some.start_nibbles += kept_el * args.element_nibbles;
+        box.run_nibbles -= kept_el * args.element_nibbles;
+        store_walk(ptr, &box, some);
+        walk.steps -= some.steps;
+        walk.start_nibbles += 2 * args.box.step_bytes;
+    }
+}
+
+__kernel void fill_slices_batch(POINTERS_64(PARAMETER, p), __global const uchar *ids,
+                                struct slices_batch_args args)
+{
+    FIND_SLOT(slot, 64, args.first_teams, 0, 0);
+    struct walk walk = find_walk(&args.slices.box, item_index() - slot.first_team * TEAM);
+    if (move_to_slice(&walk, &args.slices, ids))
+        store_walk(slot.ptr, &args.slices.box, walk);
 }
 
 /* The elements with a bit set, in one element or one byte. */

@@ -15,7 +15,7 @@ static void random_values(const job_t *job, size_t tensor, uint8_t *out, int64_t
     int64_t row_length = layout->dims[layout->ndims - 1], row = first / row_length;
     if (job->operation->takes & TAKES_BATCH)
         random.subsequence += tensor * ZEFILL_BATCH_STEP;
-    if (job->operation->takes & TAKES_SHARD)
+    if (job->is_shard)
         first += (row + 1) * row_length;
     if (job->operation->takes & TAKES_ROWS) {
         random.seed += (uint64_t)job->arrays.ids[row];
@@ -168,7 +168,8 @@ static uint64_t padding_elements(const zefill_layout_t *layout)
 text_t job_check(const device_t *device, const job_t *job, size_t max_bytes)
 {
     size_t count = job->arguments.count;
-    for (size_t i = 0; i < count; i++) {
+    /* An odd step meets every slot of a launch. */
+    for (size_t i = 0; i < count; i += count / MAX_BATCH | 1) {
         text_t fault = check_tensor(device, job, i, max_bytes / count);
         if (*fault.text)
             return fault;

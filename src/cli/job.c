@@ -56,7 +56,8 @@ static void make_arguments(const device_t *device, job_t *job, size_t count)
         .total = device->counter,
     };
     memcpy(arguments->whole_dims, job->layout.dims, sizeof arguments->whole_dims);
-    if (job->operation->takes & TAKES_SHARD) {
+    job->is_shard |= (job->operation->takes & TAKES_SHARD) != 0;
+    if (job->is_shard) {
         int last = job->layout.ndims - 1;
         arguments->origin[last] = arguments->whole_dims[last];
         arguments->whole_dims[last] *= 2;
@@ -67,6 +68,10 @@ bool job_alloc(const device_t *device, job_t *job)
 {
     size_t count = job->network ? job->network->count : job->copies ? job->copies : 1, bytes = 0;
     zefill_init_t copy = {.layout = &job->layout, .random = &job->random};
+    if (job->is_shard) {
+        copy.whole_dims = job->arguments.whole_dims;
+        copy.origin = job->arguments.origin;
+    }
     zefill_init_t *tensors = resize(NULL, count, sizeof *tensors);
     for (size_t i = 0; i < count; i++) {
         tensors[i] = job->network ? job->network->entries[i] : copy;

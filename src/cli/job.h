@@ -22,6 +22,7 @@ typedef struct {
     zefill_layout_t layout;
     size_t copies;
     const network_t *network;
+    bool is_shard; /* for the copies in a batch; job_alloc() sets it for an operation on one */
     size_t misalignment;
     const void *value; /* job_pattern() if NULL */
     size_t pattern_bytes;
@@ -51,7 +52,8 @@ ze_result_t job_append(const job_t *job, ze_event_handle_t signal);
 effect_t job_effect(const job_t *job, int64_t located);
 
 /* Checks the tensors and their guards after one run. Of tensors above `max_bytes` together it reads
- * about that much, in evenly spread windows from end to end. Returns "" or the first fault. */
+ * about that much, in evenly spread windows from end to end. Of thousands it reads a sample.
+ * Returns "" or the first fault. */
 text_t job_check(const device_t *device, const job_t *job, size_t max_bytes);
 
 /* Appends a read of every element of a buffer but the first, which adds to `*total` those that are

@@ -106,3 +106,26 @@ void network_resnet50(network_t *network, unsigned shrink)
     add_random(network, (int64_t[4]){classes, channels}, uniform);
     add_random(network, (int64_t[4]){classes}, uniform);
 }
+
+static void add_transposed(network_t *network, zefill_dtype_t dtype, const int64_t dims[4],
+                           const zefill_random_t *random)
+{
+    zefill_layout_t *layout = &network->layouts[network->count];
+    add(network, dtype, dims)->random = random;
+    layout->strides[0] = 1;
+    layout->strides[1] = layout->dims[0];
+}
+
+void network_int4_experts(network_t *network, unsigned shrink)
+{
+    static const zefill_random_t bits = {.distribution = ZEFILL_BITS, .seed = 42};
+    static const zefill_random_t scales = {ZEFILL_UNIFORM, .seed = 42, .low = 0.001, .high = 0.01};
+    const int64_t outputs = 2048, inputs = 7168, groups = inputs / 128;
+    network->shrink = shrink;
+    network->count = 0;
+    for (int expert = 0; expert < 96; expert++) {
+        add(network, ZEFILL_U4, (int64_t[4]){outputs, inputs})->random = &bits;
+        add_transposed(network, ZEFILL_BF16, (int64_t[4]){outputs, groups}, &scales);
+        add_transposed(network, ZEFILL_U4, (int64_t[4]){outputs, groups}, &bits);
+    }
+}

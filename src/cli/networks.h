@@ -1,4 +1,4 @@
-/* The tensors of two real models, and how their authors initialise them. */
+/* The tensors of real models, and how their authors initialise them. */
 #ifndef ZEFILL_CLI_NETWORKS_H
 #define ZEFILL_CLI_NETWORKS_H
 
@@ -18,5 +18,8 @@ typedef struct {
 /* Each tensor's first dimension is divided by `shrink`, rounding up. The weights are f32. */
 void network_gpt2(network_t *network, unsigned shrink);
 void network_resnet50(network_t *network, unsigned shrink);
+
+/* 96 matrices of DeepSeek-V3's experts in u4, each with transposed scales and zero points. */
+void network_int4_experts(network_t *network, unsigned shrink);
 
 #endif

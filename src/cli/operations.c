@@ -49,13 +49,17 @@ static ze_result_t zero_pad(const arguments_t *a)
     return zefill_zero_pad(TARGET(a), a->tensors->layout, EVENTS(a));
 }
 
+static const zefill_tensor_t *list_tensors(zefill_tensor_t *out, const arguments_t *a)
+{
+    for (size_t i = 0; i < a->count; i++)
+        out[i] = (zefill_tensor_t){a->tensors[i].ptr, a->tensors[i].layout};
+    return a->count ? out : NULL;
+}
+
 static ze_result_t zero_pad_batch(const arguments_t *a)
 {
     zefill_tensor_t tensors[MAX_BATCH];
-    for (size_t i = 0; i < a->count; i++)
-        tensors[i] = (zefill_tensor_t){a->tensors[i].ptr, a->tensors[i].layout};
-    return zefill_zero_pad_batch(a->zefill, a->list, a->count ? tensors : NULL, a->count,
-                                 EVENTS(a));
+    return zefill_zero_pad_batch(a->zefill, a->list, list_tensors(tensors, a), a->count, EVENTS(a));
 }
 
 static ze_result_t fill_tensor(const arguments_t *a)
@@ -71,6 +75,13 @@ static ze_result_t fill_padding(const arguments_t *a)
 static ze_result_t fill_slices(const arguments_t *a)
 {
     return zefill_fill_slices(TARGET(a), a->tensors->layout, &a->slices, a->value, EVENTS(a));
+}
+
+static ze_result_t fill_slices_batch(const arguments_t *a)
+{
+    zefill_tensor_t tensors[MAX_BATCH];
+    return zefill_fill_slices_batch(a->zefill, a->list, list_tensors(tensors, a), a->count,
+                                    &a->slices, a->value, EVENTS(a));
 }
 
 static ze_result_t fill_tails(const arguments_t *a)
@@ -141,6 +152,8 @@ const operation_t operations[] = {
     {NAMED(fill_tensor), ZEFILL_OP_ZERO_PAD, .data = EFFECT_VALUE},
     {NAMED(fill_padding), ZEFILL_OP_ZERO_PAD, .padding = EFFECT_VALUE},
     {NAMED(fill_slices), ZEFILL_OP_ZERO_PAD, TAKES_SLICES, .data = EFFECT_VALUE},
+    {NAMED(fill_slices_batch), ZEFILL_OP_ZERO_PAD, TAKES_SLICES | TAKES_BATCH,
+     .data = EFFECT_VALUE},
     {NAMED(fill_tails), ZEFILL_OP_ZERO_PAD, TAKES_SLICES | TAKES_TAILS, .data = EFFECT_VALUE},
     {NAMED(count_dirty_padding), ZEFILL_OP_ZERO_PAD, .padding = EFFECT_COUNT},
     {NAMED(fill_random), ZEFILL_OP_RANDOM, TAKES_FLAT, .data = EFFECT_RANDOM},

@@ -12,7 +12,8 @@ enum { MAX_BATCH = 512 };
 typedef struct {
     zefill_handle_t zefill;
     ze_command_list_handle_t list;
-    /* A batch takes `count` tensors, MAX_BATCH at most. The others take the first. */
+    /* A batch takes `count` tensors: MAX_BATCH at most, but for init_batch. Others take the first.
+     */
     const zefill_init_t *tensors;
     size_t count;
     const void *value; /* one element, or a pattern of `pattern_bytes` */

@@ -6,7 +6,7 @@ else
     suite: 'bench')
 endif
 
-foreach name : ['host_cost', 'first_call']
+foreach name : ['host_cost', 'first_call', 'batch_scale']
   program = executable(name, name + '.c', dependencies: [intel_driver_dep, zefill_dep, m_dep])
   if virtual_absence != ''
     benchmark(name, python, args: ['-c', f'print("@virtual_absence@"); exit(77)'], suite: 'bench')

@@ -76,7 +76,9 @@ class Bench(CommandTest):
         self.assertEqual(sum(row["group"] == "pad" for row in rows), 14)
         launches = {row["name"]: row.get("launches") for row in rows}
         self.assertEqual(launches["128 KV blocks"], 1)
-        self.assertEqual(launches["128 KV blocks, 32 allocations"], 32)
+        self.assertEqual(launches["128 KV blocks, 80 layers apart"], 2)
+        self.assertEqual(launches["512 random tensors of 1.5 KiB"], 16)
+        self.assertEqual(launches["96 int4 experts"], 9)
 
     def test_rows_can_be_chosen(self):
         chosen = [*QUICK, "--json", "--shrink", "65536", "--only", "pattern", "--match", "16-"]

@@ -129,7 +129,11 @@ static void initialise(const arguments_t *a, const zefill_init_t *tensor)
         zefill_random_t random = *tensor->random;
         if (!tensor->own_stream)
             random.subsequence += (uint64_t)(tensor - a->tensors) * 0x9e3779b97f4a7c15U;
-        draw_whole(a, &(zefill_init_t){tensor->ptr, tensor->layout, &random});
+        zefill_init_t own = {tensor->ptr, tensor->layout, &random};
+        if (tensor->origin)
+            draw_part(&own, tensor->whole_dims, tensor->origin);
+        else
+            draw_whole(a, &own);
         return;
     }
     uint64_t value = 0;
@@ -151,6 +155,7 @@ static const struct {
     {"fill_tensor", set_data},
     {"fill_padding", set_padding},
     {"fill_slices", set_slices},
+    {"fill_slices_batch", set_slices},
     {"fill_tails", set_tails},
     {"count_dirty_padding", count_padding},
     {"fill_random", draw_whole},

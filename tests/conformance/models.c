@@ -103,6 +103,78 @@ static void seeded_mixes_of_types_layouts_and_contents(void **state)
     }
 }
 
+/* A few kinds of entry take turns. Those of a kind differ in their memory, stream and origin, and
+ * some in one more respect, which must keep them apart. */
+static void seeded_kinds_that_take_turns(void **state)
+{
+    static int64_t whole_dims[COUNT_OF(buffers)][ZEFILL_MAX_DIMS];
+    static int64_t origins[COUNT_OF(buffers)][ZEFILL_MAX_DIMS];
+    prng_t prng = {156 + extra_seed};
+    for (int round = 0; round < 24; round++) {
+        size_t kinds = (size_t)prng_range(&prng, 1, 4), count = kinds * (round % 4 ? 7 : 37);
+        while (batch.count < kinds)
+            add_any_entry(&prng, round % 4 ? 3000 : 300);
+        while (batch.count < count) {
+            size_t i = batch.count++, kind = i % kinds;
+            const zefill_layout_t *layout = &batch.layouts[kind];
+            zefill_init_t *entry = &batch.entries[i];
+            size_t misalignment = prng_one_in(&prng, 16) ? 8 : (uintptr_t)buffers[kind].ptr % 64;
+            buffers[i] = buffer_for(layout, misalignment, prng_next(&prng));
+            *entry = batch.entries[kind];
+            batch.layouts[i] = *layout;
+            entry->layout = &batch.layouts[i];
+            entry->ptr = buffers[i].ptr;
+            if (!entry->random) {
+                entry->value = prng_one_in(&prng, 16) ? 1 : entry->value;
+                continue;
+            }
+            entry->random = &batch.randoms[i];
+            batch.randoms[i] =
+                prng_one_in(&prng, 16) ? any_random(&prng, layout->dtype) : batch.randoms[kind];
+            batch.randoms[i].seed = prng_next(&prng);
+            batch.randoms[i].offset = prng_next(&prng);
+            int64_t more = prng_one_in(&prng, 16) ? 3 : round % 3;
+            for (int d = 0; d < layout->ndims; d++) {
+                whole_dims[i][d] = layout->dims[d] + more;
+                origins[i][d] = prng_range(&prng, 0, more);
+            }
+            entry->whole_dims = whole_dims[i];
+            entry->origin = origins[i];
+        }
+        check_batch();
+        clear_batch(state);
+    }
+}
+
+/* Weights of four bits, with transposed scales and zero points; a dense shard, and a constant. */
+static void experts_take_a_launch_for_32_tensors(void **state)
+{
+    static const int64_t whole[] = {16, 96}, rows[] = {8, 0}, columns[] = {0, 48};
+    const zefill_random_t bits = {ZEFILL_BITS}, normal = plain_random(ZEFILL_NORMAL, ZEFILL_BF16);
+    const struct {
+        zefill_layout_t layout;
+        const zefill_random_t *random;
+        const int64_t *origin;
+    } kinds[] = {
+        {TAGGED(ZEFILL_U4, "ab", 16, 48), &bits, columns},
+        {TAGGED(ZEFILL_BF16, "ba", 16, 6), &normal},
+        {TAGGED(ZEFILL_U4, "ba", 16, 6), &bits},
+        {TAGGED(ZEFILL_BF16, "ab", 8, 96), &normal, rows},
+        {TAGGED(ZEFILL_F32, "AB8b8a", 11, 11)},
+    };
+    for (; batch.count < 64 * COUNT_OF(kinds); batch.count++) {
+        size_t i = batch.count, k = i % COUNT_OF(kinds);
+        buffers[i] = buffer_for(&kinds[k].layout, 0, POISON_FF);
+        batch.entries[i] = (zefill_init_t){buffers[i].ptr,
+                                           &kinds[k].layout,
+                                           kinds[k].random,
+                                           !kinds[k].random,
+                                           kinds[k].origin ? whole : NULL,
+                                           kinds[k].origin};
+    }
+    assert_int_equal(check_batch(), batch.count / 32);
+}
+
 static void single_calls_give_the_same_bytes(void **state)
 {
     prng_t prng = {151 + extra_seed};
@@ -223,7 +295,9 @@ static void one_bad_entry_is_named_and_nothing_is_appended(void **state)
         {{ptr, &floats, &normal, .value = 1}, "value"},
         {{ptr, &floats, .value = 1e6}, "f16"},
         {{ptr, &bytes, .value = 0.5}, "0.5"},
-        {{ptr, &floats, .reserved0[1] = ptr}, "reserved"},
+        {{ptr, &floats, &normal, .origin = floats.dims}, "whole_dims is NULL"},
+        {{ptr, &floats, &normal, .whole_dims = floats.dims}, "origin is NULL"},
+        {{ptr, &floats, &normal, .whole_dims = floats.dims, floats.dims}, "leaves the whole"},
         {{ptr, &floats, .reserved[6] = 1}, "reserved"},
         {batch.entries[5], "entries[5]"},
     };
@@ -338,6 +412,8 @@ int models_tests(void)
 #define WITH_BATCH(test) cmocka_unit_test_teardown(test, clear_batch)
     const struct CMUnitTest tests[] = {
         WITH_BATCH(seeded_mixes_of_types_layouts_and_contents),
+        WITH_BATCH(seeded_kinds_that_take_turns),
+        WITH_BATCH(experts_take_a_launch_for_32_tensors),
         WITH_BATCH(single_calls_give_the_same_bytes),
         WITH_BATCH(entries_that_share_a_descriptor_differ),
         WITH_BATCH(large_tensors_beside_small_ones),

@@ -210,6 +210,106 @@ static void nibbles_of_different_slices_share_bytes(void **state)
     }
 }
 
+/* A tail starts at every place of a vector, in runs that are short, long, folded or repeated. */
+static void tails_along_the_innermost_dimension(void **state)
+{
+    static const int64_t lengths[] = {1, 5, 37, 300, 4096, 4099, 20480};
+    prng_t prng = {144 + extra_seed};
+    for (size_t size = 0; size < COUNT_OF(dtype_of_each_size); size++) {
+        for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+            int64_t count = lengths[i] > 300 ? 6 : 40,
+                    heads = lengths[i] > 300 ? 1 + (int64_t)i % 2 : 40 * ((int64_t)i % 2) + 1;
+            zefill_layout_t layout =
+                TAGGED(dtype_of_each_size[size], "abc", count, heads, lengths[i]);
+            case_t c = case_of(layout, 0, 2, (size_t)count, ZEFILL_S32);
+            for (int64_t k = 0; k < count; k++) {
+                c.ids[k] = k % 7 ? k : count - 1;
+                c.lengths[k] = k < 33 && lengths[i] <= 300 ? k : prng_range(&prng, 0, lengths[i]);
+            }
+            size_t misalignment = any_misalignment(&prng, layout.dtype);
+            check_case(&c, misalignment, prng_next(&prng));
+        }
+    }
+}
+
+/* Each layer has an allocation of its own. Returns the number of launches. */
+static int check_layers(prng_t *prng, const zefill_layout_t *layouts, size_t kinds, size_t count)
+{
+    enum { MAX_LAYERS = 80, IDS = 5 };
+    buffer_t layers[MAX_LAYERS], ids = array_new(ZEFILL_S64, IDS);
+    zefill_init_t on_device[MAX_LAYERS], on_host[MAX_LAYERS];
+    for (size_t i = 0; i < count; i++) {
+        layers[i] = buffer_for(&layouts[i % kinds], 0, prng_next(prng));
+        on_device[i] = (zefill_init_t){layers[i].ptr, &layouts[i % kinds]};
+        on_host[i] = (zefill_init_t){layers[i].expected, &layouts[i % kinds]};
+    }
+    uint64_t value = layouts[0].dtype == layouts[kinds - 1].dtype ? prng_next(prng) : 0;
+    int dim = kinds > 1 ? 0 : (int)prng_range(prng, 0, layouts->ndims - 1);
+    arguments_t arguments = {gpu.zefill, list_new(), on_device,
+                             count,      &value,     .slices = {dim, ZEFILL_S64, ids.ptr, IDS}};
+    calls = (calls_t){0};
+    ASSERT_OK(operation_named("fill_slices_batch")->append(&arguments));
+    int launches = calls.launches;
+    ASSERT_OK(zeCommandListClose(arguments.list));
+    arguments.tensors = on_host;
+    arguments.slices.ids = ids.expected;
+    for (int replays = 0; replays < 2; replays++) {
+        for (int k = 0; k < IDS; k++)
+            element_write(ids.expected, 64, k, (uint64_t)any_number(prng, layouts->dims[dim]));
+        buffer_upload(&ids);
+        list_execute(arguments.list);
+        expect_operation("fill_slices_batch", &arguments);
+        for (size_t i = 0; i < count; i++)
+            ASSERT_BUFFER(&layers[i], "layer %zu, %s", i, layout_text(on_host[i].layout));
+    }
+    ASSERT_OK(zeCommandListDestroy(arguments.list));
+    for (size_t i = 0; i < count; i++)
+        buffer_free(&layers[i]);
+    buffer_free(&ids);
+    return launches;
+}
+
+static void layers_share_launches(void **state)
+{
+    prng_t prng = {145 + extra_seed};
+    const zefill_layout_t caches[] = {TAGGED(ZEFILL_F16, "abc", 9, 2, 40),
+                                      TAGGED(ZEFILL_U8, "bac", 7, 2, 33)};
+    assert_int_equal(check_layers(&prng, caches, 1, 80), 2);
+    assert_int_equal(check_layers(&prng, caches, 2, 80), 2);
+    for (int i = 0; i < 60; i++) {
+        zefill_layout_t layout = any_layout(&prng, 1024);
+        layout.dtype = i % 3 ? layout.dtype : ZEFILL_U4;
+        check_layers(&prng, &layout, 1, 3);
+    }
+}
+
+static void a_bad_layer_is_named(void **state)
+{
+    const zefill_layout_t cache = TAGGED(ZEFILL_F16, "ab", 4, 4), flat = TAGGED(ZEFILL_F16, "a", 4),
+                          bytes = TAGGED(ZEFILL_U8, "ab", 4, 4),
+                          vast = TAGGED(ZEFILL_F16, "ab", 1LL << 40, 4);
+    const struct {
+        const zefill_layout_t *layout;
+        const char *words;
+    } cases[] = {{&flat, "slices.dim is 1"}, {&bytes, "its type is u8"}, {&vast, "allocation"}};
+    uint8_t *ptr = gpu_alloc(256);
+    const zefill_slices_t slices = {1, ZEFILL_S32, ptr + 128, 2};
+    ze_command_list_handle_t list = list_new();
+    calls = (calls_t){0};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const zefill_tensor_t tensors[] = {{ptr, &cache}, {ptr + 64, cases[i].layout}};
+        assert_int_not_equal(zefill_fill_slices_batch(gpu.zefill, list, tensors, 2, &slices,
+                                                      &(uint16_t){1}, NO_EVENTS),
+                             ZE_RESULT_SUCCESS);
+        if (!strstr(zefill_last_error(), "tensors[1]") ||
+            !strstr(zefill_last_error(), cases[i].words))
+            fail_msg("expected \"%s\", got \"%s\"", cases[i].words, zefill_last_error());
+    }
+    assert_int_equal(calls.launches + calls.barriers, 0);
+    ASSERT_OK(zeCommandListDestroy(list));
+    gpu_free(ptr);
+}
+
 static void hostile_ids_set_nothing(void **state)
 {
     for (int tail_dim = -1; tail_dim <= 1; tail_dim += 2) {
@@ -357,6 +457,9 @@ int slices_tests(void)
         cmocka_unit_test(blocked_dimensions),
         cmocka_unit_test(slices_of_many_rows),
         cmocka_unit_test(nibbles_of_different_slices_share_bytes),
+        cmocka_unit_test(tails_along_the_innermost_dimension),
+        cmocka_unit_test(layers_share_launches),
+        cmocka_unit_test(a_bad_layer_is_named),
         cmocka_unit_test(hostile_ids_set_nothing),
         cmocka_unit_test(hostile_lengths_stay_within_their_slice),
         cmocka_unit_test(a_repeated_id_takes_its_shortest_length),

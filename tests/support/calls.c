@@ -56,7 +56,7 @@ static zefill_layout_t choose_layout(const operation_t *op, const call_t *call, 
         return pitched_rows(dtype, prng_range(prng, 100, ROW_PITCH));
     if (call->layout)
         return *call->layout;
-    return index ? hypercube() : image(prng_range(prng, 17, 31));
+    return index && !(op->takes & TAKES_SLICES) ? hypercube() : image(prng_range(prng, 17, 31));
 }
 
 /* A test may give `words` as NULL or misaligned, to see the refusal. */
@@ -109,6 +109,8 @@ void sample_init(sample_t *sample, const operation_t *op, const call_t *call)
                             .random = is_constant ? NULL : &sample->random,
                             .value = is_constant};
     }
+    sample->tensors[0].whole_dims = sample->arguments.whole_dims;
+    sample->tensors[0].origin = sample->arguments.origin;
 
     const zefill_layout_t *layout = &sample->layouts[0];
     sample->arguments = (arguments_t){

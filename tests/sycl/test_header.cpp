@@ -108,6 +108,7 @@ void every_operation_writes_what_its_c_call_writes()
     same.check(OPERATION(fill_tensor), ptr, &layout, &value);
     same.check(OPERATION(fill_padding), ptr, &layout, &value);
     same.check(OPERATION(fill_slices), ptr, &layout, &slices, &value);
+    same.check(OPERATION(fill_slices_batch), tensors, 2, &slices, &value);
     same.check(OPERATION(fill_tails), ptr, &layout, &slices, &tails, &value);
     same.check(OPERATION(count_dirty_padding), ptr + bytes / 2, &layout, words);
     same.check(OPERATION(fill_random), ptr, ZEFILL_F32, 100, &random);

@@ -140,9 +140,9 @@ TEST(a_counter_is_checked_and_does_not_outlive_its_launch)
         assert_refused(WITH_COUNTER(MEMORY + 4), UNSUPPORTED_ALIGNMENT, "random.counter");
         assert_refused(WITH_COUNTER(8), INVALID_ARGUMENT, "random.counter");
         assert_ok(WITH_COUNTER(MEMORY + 800));
-        assert_ptr_equal(rig_take_launch(&rig)->pointers[1], random.counter);
+        assert_ptr_equal(rig_take_launch(&rig)->pointers[tensor ? SLOTS : 1], random.counter);
         assert_ok(WITH_COUNTER(0));
-        assert_null(rig_take_launch(&rig)->pointers[1]);
+        assert_null(rig_take_launch(&rig)->pointers[tensor ? SLOTS : 1]);
     }
 }
 
@@ -174,19 +174,19 @@ TEST(tensors_with_padding_share_launches_and_leave_no_stale_pointer)
     /* The first has several boxes, which its tensors share. */
     zefill_layout_t padded = tagged(ZEFILL_F32, "ABc8b8a", DIMS(11, 11, 2));
     zefill_layout_t dense = tagged(ZEFILL_F32, "aB8b", DIMS(3, 8));
-    zefill_tensor_t tensors[2 * (2 * MAX_TENSORS + 2)];
+    zefill_tensor_t tensors[2 * (2 * SLOTS + 2)];
     for (size_t i = 0; i < COUNT_OF(tensors); i++)
         tensors[i] = (zefill_tensor_t){address(MEMORY + 4096 * i), i % 2 ? &padded : &dense};
     for (int count = COUNT_OF(tensors); count >= 0; count--) {
         call_t call = call_with(3);
         assert_ok(
             zefill_zero_pad_batch(rig.zefill, &rig.list, tensors, count, call.signal, 2, waits));
-        int launches = (count / 2 + MAX_TENSORS - 1) / MAX_TENSORS;
+        int launches = (count / 2 + SLOTS - 1) / SLOTS;
         expect_launches(&call, launches);
-        for (int slot = 0; slot < launches * MAX_TENSORS; slot++) {
-            const command_t *launch = &rig.list.commands[slot / MAX_TENSORS];
+        for (int slot = 0; slot < launches * SLOTS; slot++) {
+            const command_t *launch = &rig.list.commands[slot / SLOTS];
             if (slot < count / 2 || launch->pointer_count > 1)
-                assert_ptr_equal(launch->pointers[slot % MAX_TENSORS],
+                assert_ptr_equal(launch->pointers[slot % SLOTS],
                                  slot < count / 2 ? tensors[2 * slot + 1].ptr : NULL);
         }
     }

@@ -82,21 +82,20 @@ TEST(a_batch_gives_each_buffer_teams_of_its_own)
 {
     for (int device = 0; open_device(device); device++) {
         for (size_t different = 1; different <= COUNT_OF(sizes); different++) {
-            zefill_buffer_t buffers[BATCH_BUFFERS];
-            for (size_t i = 0; i < BATCH_BUFFERS; i++)
+            zefill_buffer_t buffers[MANY_SLOTS];
+            for (size_t i = 0; i < MANY_SLOTS; i++)
                 buffers[i] = (zefill_buffer_t){address(MEMORY + i),
                                                sizes[COUNT_OF(sizes) - 1 - i % different]};
-            assert_ok(
-                zefill_zero_out_batch(rig.zefill, &rig.list, buffers, BATCH_BUFFERS, NO_EVENTS));
+            assert_ok(zefill_zero_out_batch(rig.zefill, &rig.list, buffers, MANY_SLOTS, NO_EVENTS));
             const command_t *launch = rig_take_launch(&rig);
             const struct zero_batch_args *args = (const void *)launch->args;
-            for (size_t i = 0; i < BATCH_BUFFERS; i++) {
+            for (size_t i = 0; i < MANY_SLOTS; i++) {
                 assert_ptr_equal(launch->pointers[i], buffers[i].ptr);
                 assert_int_equal(args->bytes[i], buffers[i].bytes);
-                assert_true(args->first_team[i] < args->first_team[i + 1]);
+                assert_true(args->first_teams[i] < args->first_teams[i + 1]);
             }
-            assert_int_equal(args->first_team[0], 0);
-            assert_int_equal(args->first_team[BATCH_BUFFERS] * TEAM, items_of(launch));
+            assert_int_equal(args->first_teams[0], 0);
+            assert_int_equal(args->first_teams[MANY_SLOTS] * TEAM, items_of(launch));
         }
     }
 }

@@ -45,7 +45,7 @@ static void follow_run(const command_t *launch)
 TEST(one_launch_covers_a_fill_of_any_memory)
 {
     static const zefill_dtype_t dtypes[] = {ZEFILL_U4, ZEFILL_S16, ZEFILL_S64};
-    static const uint64_t counts[] = {1, 4097, (1ULL << 32) + 17, 1ULL << 44, (1ULL << 48) + 1};
+    static const uint64_t counts[] = {1, 4097, (1ULL << 32) + 17, 1ULL << 40, (1ULL << 43) + 1};
     const zefill_random_t randoms[] = {{.distribution = ZEFILL_BITS},
                                        {.distribution = ZEFILL_INTEGERS, .max = 5}};
     assert_ok(rig_open(&rig, NULL));

@@ -67,11 +67,24 @@ static void add_batch(rows_t *rows)
 
 static void add_models(rows_t *rows)
 {
-    static network_t gpt2, resnet50;
+    static network_t gpt2, resnet50, int4_experts;
     network_gpt2(&gpt2, rows->shrink);
     network_resnet50(&resnet50, rows->shrink);
     rows_add(rows, "GPT-2", (job_t){operation_named("init_batch"), .network = &gpt2});
     rows_add(rows, "ResNet-50", (job_t){operation_named("init_batch"), .network = &resnet50});
+    network_int4_experts(&int4_experts, rows->shrink);
+    rows_add(rows, "96 int4 experts",
+             (job_t){operation_named("init_batch"), .network = &int4_experts});
+
+    /* As many as DeepSeek-V3 has, but far smaller. Each has half of the columns. */
+    job_t job = {operation_named("init_batch"), .copies = 44544 / MIN(rows->shrink, 696),
+                 .is_shard = true, .random = plain_random(ZEFILL_NORMAL, ZEFILL_BF16)};
+    job.layout = parse_layout(ZEFILL_BF16, "ab", rows->shrink > 1 ? "8x64" : "256x256", "");
+    rows_add(rows, text_of("%zu shards of experts", job.copies).text, job);
+    job.copies = 512;
+    job.is_shard = false;
+    job.layout = flat_layout(ZEFILL_BF16, 1536);
+    rows_add(rows, "512 random tensors of 1.5 KiB", job);
 }
 
 /* A dense tensor whose last dimension shrinks, so that the counts of ids and rows never do. */
@@ -99,8 +112,9 @@ static void add_serving(rows_t *rows)
     rows_add(rows, "128 KV blocks, ids on the host", job);
     job.has_ids_on_host = false;
     job.layout = served_layout(rows, ZEFILL_F16, "bac", "512x2x16384");
-    job.copies = 32;
-    rows_add(rows, "128 KV blocks, 32 allocations", job);
+    job.operation = operation_named("fill_slices_batch");
+    job.copies = 80;
+    rows_add(rows, "128 KV blocks, 80 layers apart", job);
 
     job = (job_t){operation_named("fill_tails"), .value = &zero, .id_count = 64};
     job.layout = served_layout(rows, ZEFILL_F16, "abc", "64x2048x1024");
@@ -108,6 +122,8 @@ static void add_serving(rows_t *rows)
     job.layout = served_layout(rows, ZEFILL_F32, "ab", "64x32768");
     job.value = &minus_infinity;
     rows_add(rows, "64 tails to minus infinity", job);
+    job.layout = served_layout(rows, ZEFILL_F32, "acb", "64x2048x1024");
+    rows_add(rows, "64 innermost tails, in every head", job);
 
     job = (job_t){operation_named("fill_random_rows"), .id_count = 64,
                   .random = plain_random(ZEFILL_EXPONENTIAL, ZEFILL_F32)};

@@ -72,7 +72,7 @@ static result_t check_and_time(const bench_timer_t *timer, row_t *row)
     result.zefill = timer_measure(timer, own_work, row, is_one_launch);
     /* By the same method as the row, since the two methods add different overheads. */
     result.flat = timer_measure(timer, flat_work, row, is_one_launch);
-    if (timer->settings->driver_fill && !job->network)
+    if (timer->settings->driver_fill && job->operation != operation_named("init_batch"))
         result.driver_fill = timer_measure(timer, driver_work, row, job->arguments.count == 1);
     return result;
 }

@@ -55,3 +55,25 @@ ze_result_t zf_check_words(struct call *call, const char *name, const uint64_t *
 {
     return zf_check_memory(call, name, words, count * sizeof *words, sizeof *words);
 }
+
+ze_result_t zf_place_shard(uint64_t *offset, const zefill_layout_t *layout,
+                           const int64_t *whole_dims, const int64_t *origin)
+{
+    uint64_t stride = 1;
+    bool overflows = false, is_empty = false;
+    for (int d = layout->ndims - 1; d >= 0; d--) {
+        NEED(whole_dims);
+        NEED(origin);
+        if (origin[d] < 0 || whole_dims[d] < 0 ||
+            (layout->dims[d] && whole_dims[d] - origin[d] < layout->dims[d]))
+            return INVALID("the shard leaves the whole tensor: origin[%d] is %" PRId64
+                           " and dims[%d] is %" PRId64 ", but whole_dims[%d] is %" PRId64,
+                           d, origin[d], d, layout->dims[d], d, whole_dims[d]);
+        *offset += origin[d] * stride;
+        overflows |= !multiply_within(&stride, whole_dims[d], UINT64_MAX);
+        is_empty |= !whole_dims[d];
+    }
+    if (overflows && !is_empty)
+        return FAIL(ZE_RESULT_ERROR_INVALID_SIZE, "the product of whole_dims overflows 64 bits");
+    return ZE_RESULT_SUCCESS;
+}

@@ -85,6 +85,9 @@ static void as_runs(struct grid *out, const struct grid *grid, int followed_dim)
         }
     }
     zf_sort(out->digits, out->count);
+    /* If the followed dimension is the innermost, its lowest digit is the run. */
+    if (out->count > 1 && out->digits[1].weight == 1 && out->digits[1].stride_el == 1)
+        zf_squeeze(out, 0);
     zf_coalesce(out);
 }
 

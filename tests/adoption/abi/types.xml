@@ -19,6 +19,7 @@
     <elf-symbol name='to_zefill_fill_random_shard' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='to_zefill_fill_random_tensor' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='to_zefill_fill_slices' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='to_zefill_fill_slices_batch' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='to_zefill_fill_tails' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='to_zefill_fill_tensor' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='to_zefill_get_device_info' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -165,7 +166,10 @@
         <var-decl name='value' type-id='type-id-6' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='256'>
-        <var-decl name='reserved0' type-id='type-id-36' visibility='default'/>
+        <var-decl name='whole_dims' type-id='type-id-36' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='origin' type-id='type-id-36' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='384'>
         <var-decl name='own_stream' type-id='type-id-30' visibility='default'/>
@@ -461,49 +465,47 @@
     <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='type-id-9'/>
     <type-decl name='unsigned int' size-in-bits='32' id='type-id-69'/>
     <type-decl name='unsigned long int' size-in-bits='64' id='type-id-4'/>
-    <array-type-def dimensions='1' type-id='type-id-26' size-in-bits='128' id='type-id-36'>
-      <subrange length='2' type-id='type-id-4' id='type-id-90'/>
-    </array-type-def>
-    <pointer-type-def type-id='type-id-91' size-in-bits='64' id='type-id-72'/>
-    <pointer-type-def type-id='type-id-92' size-in-bits='64' id='type-id-74'/>
-    <pointer-type-def type-id='type-id-93' size-in-bits='64' id='type-id-76'/>
-    <pointer-type-def type-id='type-id-94' size-in-bits='64' id='type-id-78'/>
-    <pointer-type-def type-id='type-id-95' size-in-bits='64' id='type-id-79'/>
-    <pointer-type-def type-id='type-id-96' size-in-bits='64' id='type-id-81'/>
-    <pointer-type-def type-id='type-id-97' size-in-bits='64' id='type-id-98'/>
-    <qualified-type-def type-id='type-id-2' const='yes' id='type-id-99'/>
-    <pointer-type-def type-id='type-id-99' size-in-bits='64' id='type-id-41'/>
-    <pointer-type-def type-id='type-id-100' size-in-bits='64' id='type-id-101'/>
-    <pointer-type-def type-id='type-id-102' size-in-bits='64' id='type-id-103'/>
-    <qualified-type-def type-id='type-id-19' const='yes' id='type-id-104'/>
-    <pointer-type-def type-id='type-id-104' size-in-bits='64' id='type-id-105'/>
-    <qualified-type-def type-id='type-id-58' const='yes' id='type-id-106'/>
-    <pointer-type-def type-id='type-id-106' size-in-bits='64' id='type-id-59'/>
-    <qualified-type-def type-id='type-id-24' const='yes' id='type-id-107'/>
+    <pointer-type-def type-id='type-id-90' size-in-bits='64' id='type-id-72'/>
+    <pointer-type-def type-id='type-id-91' size-in-bits='64' id='type-id-74'/>
+    <pointer-type-def type-id='type-id-92' size-in-bits='64' id='type-id-76'/>
+    <pointer-type-def type-id='type-id-93' size-in-bits='64' id='type-id-78'/>
+    <pointer-type-def type-id='type-id-94' size-in-bits='64' id='type-id-79'/>
+    <pointer-type-def type-id='type-id-95' size-in-bits='64' id='type-id-81'/>
+    <pointer-type-def type-id='type-id-96' size-in-bits='64' id='type-id-97'/>
+    <qualified-type-def type-id='type-id-2' const='yes' id='type-id-98'/>
+    <pointer-type-def type-id='type-id-98' size-in-bits='64' id='type-id-41'/>
+    <pointer-type-def type-id='type-id-99' size-in-bits='64' id='type-id-100'/>
+    <pointer-type-def type-id='type-id-101' size-in-bits='64' id='type-id-102'/>
+    <qualified-type-def type-id='type-id-19' const='yes' id='type-id-103'/>
+    <pointer-type-def type-id='type-id-103' size-in-bits='64' id='type-id-36'/>
+    <qualified-type-def type-id='type-id-58' const='yes' id='type-id-104'/>
+    <pointer-type-def type-id='type-id-104' size-in-bits='64' id='type-id-59'/>
+    <qualified-type-def type-id='type-id-24' const='yes' id='type-id-105'/>
+    <pointer-type-def type-id='type-id-105' size-in-bits='64' id='type-id-106'/>
+    <qualified-type-def type-id='type-id-32' const='yes' id='type-id-107'/>
     <pointer-type-def type-id='type-id-107' size-in-bits='64' id='type-id-108'/>
-    <qualified-type-def type-id='type-id-32' const='yes' id='type-id-109'/>
+    <qualified-type-def type-id='type-id-38' const='yes' id='type-id-109'/>
     <pointer-type-def type-id='type-id-109' size-in-bits='64' id='type-id-110'/>
-    <qualified-type-def type-id='type-id-38' const='yes' id='type-id-111'/>
-    <pointer-type-def type-id='type-id-111' size-in-bits='64' id='type-id-112'/>
-    <qualified-type-def type-id='type-id-43' const='yes' id='type-id-113'/>
-    <pointer-type-def type-id='type-id-113' size-in-bits='64' id='type-id-34'/>
-    <qualified-type-def type-id='type-id-45' const='yes' id='type-id-114'/>
+    <qualified-type-def type-id='type-id-43' const='yes' id='type-id-111'/>
+    <pointer-type-def type-id='type-id-111' size-in-bits='64' id='type-id-34'/>
+    <qualified-type-def type-id='type-id-45' const='yes' id='type-id-112'/>
+    <pointer-type-def type-id='type-id-112' size-in-bits='64' id='type-id-113'/>
+    <qualified-type-def type-id='type-id-51' const='yes' id='type-id-114'/>
     <pointer-type-def type-id='type-id-114' size-in-bits='64' id='type-id-115'/>
-    <qualified-type-def type-id='type-id-51' const='yes' id='type-id-116'/>
-    <pointer-type-def type-id='type-id-116' size-in-bits='64' id='type-id-117'/>
-    <qualified-type-def type-id='type-id-56' const='yes' id='type-id-118'/>
-    <pointer-type-def type-id='type-id-118' size-in-bits='64' id='type-id-35'/>
-    <qualified-type-def type-id='type-id-60' const='yes' id='type-id-119'/>
+    <qualified-type-def type-id='type-id-56' const='yes' id='type-id-116'/>
+    <pointer-type-def type-id='type-id-116' size-in-bits='64' id='type-id-35'/>
+    <qualified-type-def type-id='type-id-60' const='yes' id='type-id-117'/>
+    <pointer-type-def type-id='type-id-117' size-in-bits='64' id='type-id-118'/>
+    <qualified-type-def type-id='type-id-62' const='yes' id='type-id-119'/>
     <pointer-type-def type-id='type-id-119' size-in-bits='64' id='type-id-120'/>
-    <qualified-type-def type-id='type-id-62' const='yes' id='type-id-121'/>
+    <qualified-type-def type-id='type-id-64' const='yes' id='type-id-121'/>
     <pointer-type-def type-id='type-id-121' size-in-bits='64' id='type-id-122'/>
-    <qualified-type-def type-id='type-id-64' const='yes' id='type-id-123'/>
+    <qualified-type-def type-id='type-id-66' const='yes' id='type-id-123'/>
     <pointer-type-def type-id='type-id-123' size-in-bits='64' id='type-id-124'/>
-    <qualified-type-def type-id='type-id-66' const='yes' id='type-id-125'/>
     <pointer-type-def type-id='type-id-125' size-in-bits='64' id='type-id-126'/>
-    <pointer-type-def type-id='type-id-127' size-in-bits='64' id='type-id-128'/>
-    <pointer-type-def type-id='type-id-19' size-in-bits='64' id='type-id-129'/>
-    <pointer-type-def type-id='type-id-27' size-in-bits='64' id='type-id-130'/>
+    <pointer-type-def type-id='type-id-19' size-in-bits='64' id='type-id-127'/>
+    <pointer-type-def type-id='type-id-27' size-in-bits='64' id='type-id-128'/>
+    <pointer-type-def type-id='type-id-129' size-in-bits='64' id='type-id-130'/>
     <pointer-type-def type-id='type-id-131' size-in-bits='64' id='type-id-132'/>
     <pointer-type-def type-id='type-id-133' size-in-bits='64' id='type-id-134'/>
     <pointer-type-def type-id='type-id-135' size-in-bits='64' id='type-id-136'/>
@@ -549,22 +551,22 @@
     <pointer-type-def type-id='type-id-83' size-in-bits='64' id='type-id-206'/>
     <pointer-type-def type-id='type-id-43' size-in-bits='64' id='type-id-207'/>
     <pointer-type-def type-id='type-id-48' size-in-bits='64' id='type-id-208'/>
-    <class-decl name='_ze_command_list_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-91'/>
-    <class-decl name='_ze_context_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-92'/>
-    <class-decl name='_ze_device_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-93'/>
-    <class-decl name='_ze_driver_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-94'/>
-    <class-decl name='_ze_event_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-95'/>
-    <class-decl name='_ze_module_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-96'/>
+    <class-decl name='_ze_command_list_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-90'/>
+    <class-decl name='_ze_context_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-91'/>
+    <class-decl name='_ze_device_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-92'/>
+    <class-decl name='_ze_driver_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-93'/>
+    <class-decl name='_ze_event_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-94'/>
+    <class-decl name='_ze_module_handle_t' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-95'/>
     <class-decl name='zefill_handle' is-struct='yes' visibility='default' is-declaration-only='yes' id='type-id-205'/>
     <type-decl name='variadic parameter type' id='type-id-209'/>
     <type-decl name='void' id='type-id-201'/>
-    <var-decl name='to_zefill_adapter_refuse' type-id='type-id-136' mangled-name='to_zefill_adapter_refuse' visibility='default' elf-symbol-id='to_zefill_adapter_refuse'/>
+    <var-decl name='to_zefill_adapter_refuse' type-id='type-id-134' mangled-name='to_zefill_adapter_refuse' visibility='default' elf-symbol-id='to_zefill_adapter_refuse'/>
     <var-decl name='to_zefill_advance_counter' type-id='type-id-154' mangled-name='to_zefill_advance_counter' visibility='default' elf-symbol-id='to_zefill_advance_counter'/>
     <var-decl name='to_zefill_advance_counters' type-id='type-id-152' mangled-name='to_zefill_advance_counters' visibility='default' elf-symbol-id='to_zefill_advance_counters'/>
     <var-decl name='to_zefill_close' type-id='type-id-200' mangled-name='to_zefill_close' visibility='default' elf-symbol-id='to_zefill_close'/>
     <var-decl name='to_zefill_count_dirty_padding' type-id='type-id-166' mangled-name='to_zefill_count_dirty_padding' visibility='default' elf-symbol-id='to_zefill_count_dirty_padding'/>
-    <var-decl name='to_zefill_dtype_bits' type-id='type-id-128' mangled-name='to_zefill_dtype_bits' visibility='default' elf-symbol-id='to_zefill_dtype_bits'/>
-    <var-decl name='to_zefill_dtype_name' type-id='type-id-103' mangled-name='to_zefill_dtype_name' visibility='default' elf-symbol-id='to_zefill_dtype_name'/>
+    <var-decl name='to_zefill_dtype_bits' type-id='type-id-126' mangled-name='to_zefill_dtype_bits' visibility='default' elf-symbol-id='to_zefill_dtype_bits'/>
+    <var-decl name='to_zefill_dtype_name' type-id='type-id-102' mangled-name='to_zefill_dtype_name' visibility='default' elf-symbol-id='to_zefill_dtype_name'/>
     <var-decl name='to_zefill_encode' type-id='type-id-185' mangled-name='to_zefill_encode' visibility='default' elf-symbol-id='to_zefill_encode'/>
     <var-decl name='to_zefill_encode_int' type-id='type-id-187' mangled-name='to_zefill_encode_int' visibility='default' elf-symbol-id='to_zefill_encode_int'/>
     <var-decl name='to_zefill_encode_uint' type-id='type-id-191' mangled-name='to_zefill_encode_uint' visibility='default' elf-symbol-id='to_zefill_encode_uint'/>
@@ -577,67 +579,68 @@
     <var-decl name='to_zefill_fill_random_shard' type-id='type-id-156' mangled-name='to_zefill_fill_random_shard' visibility='default' elf-symbol-id='to_zefill_fill_random_shard'/>
     <var-decl name='to_zefill_fill_random_tensor' type-id='type-id-158' mangled-name='to_zefill_fill_random_tensor' visibility='default' elf-symbol-id='to_zefill_fill_random_tensor'/>
     <var-decl name='to_zefill_fill_slices' type-id='type-id-162' mangled-name='to_zefill_fill_slices' visibility='default' elf-symbol-id='to_zefill_fill_slices'/>
+    <var-decl name='to_zefill_fill_slices_batch' type-id='type-id-148' mangled-name='to_zefill_fill_slices_batch' visibility='default' elf-symbol-id='to_zefill_fill_slices_batch'/>
     <var-decl name='to_zefill_fill_tails' type-id='type-id-160' mangled-name='to_zefill_fill_tails' visibility='default' elf-symbol-id='to_zefill_fill_tails'/>
     <var-decl name='to_zefill_fill_tensor' type-id='type-id-168' mangled-name='to_zefill_fill_tensor' visibility='default' elf-symbol-id='to_zefill_fill_tensor'/>
     <var-decl name='to_zefill_get_device_info' type-id='type-id-182' mangled-name='to_zefill_get_device_info' visibility='default' elf-symbol-id='to_zefill_get_device_info'/>
-    <var-decl name='to_zefill_get_module_info' type-id='type-id-144' mangled-name='to_zefill_get_module_info' visibility='default' elf-symbol-id='to_zefill_get_module_info'/>
-    <var-decl name='to_zefill_init_batch' type-id='type-id-148' mangled-name='to_zefill_init_batch' visibility='default' elf-symbol-id='to_zefill_init_batch'/>
-    <var-decl name='to_zefill_last_error' type-id='type-id-101' mangled-name='to_zefill_last_error' visibility='default' elf-symbol-id='to_zefill_last_error'/>
-    <var-decl name='to_zefill_layout_block' type-id='type-id-132' mangled-name='to_zefill_layout_block' visibility='default' elf-symbol-id='to_zefill_layout_block'/>
-    <var-decl name='to_zefill_layout_bytes' type-id='type-id-134' mangled-name='to_zefill_layout_bytes' visibility='default' elf-symbol-id='to_zefill_layout_bytes'/>
-    <var-decl name='to_zefill_layout_bytes_below' type-id='type-id-134' mangled-name='to_zefill_layout_bytes_below' visibility='default' elf-symbol-id='to_zefill_layout_bytes_below'/>
-    <var-decl name='to_zefill_layout_check' type-id='type-id-140' mangled-name='to_zefill_layout_check' visibility='default' elf-symbol-id='to_zefill_layout_check'/>
+    <var-decl name='to_zefill_get_module_info' type-id='type-id-142' mangled-name='to_zefill_get_module_info' visibility='default' elf-symbol-id='to_zefill_get_module_info'/>
+    <var-decl name='to_zefill_init_batch' type-id='type-id-146' mangled-name='to_zefill_init_batch' visibility='default' elf-symbol-id='to_zefill_init_batch'/>
+    <var-decl name='to_zefill_last_error' type-id='type-id-100' mangled-name='to_zefill_last_error' visibility='default' elf-symbol-id='to_zefill_last_error'/>
+    <var-decl name='to_zefill_layout_block' type-id='type-id-130' mangled-name='to_zefill_layout_block' visibility='default' elf-symbol-id='to_zefill_layout_block'/>
+    <var-decl name='to_zefill_layout_bytes' type-id='type-id-132' mangled-name='to_zefill_layout_bytes' visibility='default' elf-symbol-id='to_zefill_layout_bytes'/>
+    <var-decl name='to_zefill_layout_bytes_below' type-id='type-id-132' mangled-name='to_zefill_layout_bytes_below' visibility='default' elf-symbol-id='to_zefill_layout_bytes_below'/>
+    <var-decl name='to_zefill_layout_check' type-id='type-id-138' mangled-name='to_zefill_layout_check' visibility='default' elf-symbol-id='to_zefill_layout_check'/>
     <var-decl name='to_zefill_layout_from_tag' type-id='type-id-195' mangled-name='to_zefill_layout_from_tag' visibility='default' elf-symbol-id='to_zefill_layout_from_tag'/>
-    <var-decl name='to_zefill_layout_has_padding' type-id='type-id-98' mangled-name='to_zefill_layout_has_padding' visibility='default' elf-symbol-id='to_zefill_layout_has_padding'/>
-    <var-decl name='to_zefill_layout_locate' type-id='type-id-138' mangled-name='to_zefill_layout_locate' visibility='default' elf-symbol-id='to_zefill_layout_locate'/>
-    <var-decl name='to_zefill_layout_padding_bytes' type-id='type-id-134' mangled-name='to_zefill_layout_padding_bytes' visibility='default' elf-symbol-id='to_zefill_layout_padding_bytes'/>
+    <var-decl name='to_zefill_layout_has_padding' type-id='type-id-97' mangled-name='to_zefill_layout_has_padding' visibility='default' elf-symbol-id='to_zefill_layout_has_padding'/>
+    <var-decl name='to_zefill_layout_locate' type-id='type-id-136' mangled-name='to_zefill_layout_locate' visibility='default' elf-symbol-id='to_zefill_layout_locate'/>
+    <var-decl name='to_zefill_layout_padding_bytes' type-id='type-id-132' mangled-name='to_zefill_layout_padding_bytes' visibility='default' elf-symbol-id='to_zefill_layout_padding_bytes'/>
     <var-decl name='to_zefill_layout_view' type-id='type-id-193' mangled-name='to_zefill_layout_view' visibility='default' elf-symbol-id='to_zefill_layout_view'/>
     <var-decl name='to_zefill_layout_with_border' type-id='type-id-197' mangled-name='to_zefill_layout_with_border' visibility='default' elf-symbol-id='to_zefill_layout_with_border'/>
-    <var-decl name='to_zefill_open' type-id='type-id-142' mangled-name='to_zefill_open' visibility='default' elf-symbol-id='to_zefill_open'/>
-    <var-decl name='to_zefill_version' type-id='type-id-101' mangled-name='to_zefill_version' visibility='default' elf-symbol-id='to_zefill_version'/>
+    <var-decl name='to_zefill_open' type-id='type-id-140' mangled-name='to_zefill_open' visibility='default' elf-symbol-id='to_zefill_open'/>
+    <var-decl name='to_zefill_version' type-id='type-id-100' mangled-name='to_zefill_version' visibility='default' elf-symbol-id='to_zefill_version'/>
     <var-decl name='to_zefill_zero_out' type-id='type-id-172' mangled-name='to_zefill_zero_out' visibility='default' elf-symbol-id='to_zefill_zero_out'/>
-    <var-decl name='to_zefill_zero_out_batch' type-id='type-id-146' mangled-name='to_zefill_zero_out_batch' visibility='default' elf-symbol-id='to_zefill_zero_out_batch'/>
+    <var-decl name='to_zefill_zero_out_batch' type-id='type-id-144' mangled-name='to_zefill_zero_out_batch' visibility='default' elf-symbol-id='to_zefill_zero_out_batch'/>
     <var-decl name='to_zefill_zero_out_mode' type-id='type-id-170' mangled-name='to_zefill_zero_out_mode' visibility='default' elf-symbol-id='to_zefill_zero_out_mode'/>
     <var-decl name='to_zefill_zero_pad' type-id='type-id-164' mangled-name='to_zefill_zero_pad' visibility='default' elf-symbol-id='to_zefill_zero_pad'/>
     <var-decl name='to_zefill_zero_pad_batch' type-id='type-id-150' mangled-name='to_zefill_zero_pad_batch' visibility='default' elf-symbol-id='to_zefill_zero_pad_batch'/>
-    <function-type size-in-bits='64' id='type-id-97'>
+    <function-type size-in-bits='64' id='type-id-96'>
       <parameter type-id='type-id-34'/>
       <return type-id='type-id-1'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-100'>
+    <function-type size-in-bits='64' id='type-id-99'>
       <return type-id='type-id-41'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-102'>
+    <function-type size-in-bits='64' id='type-id-101'>
       <parameter type-id='type-id-14'/>
       <return type-id='type-id-41'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-141'>
+    <function-type size-in-bits='64' id='type-id-139'>
       <parameter type-id='type-id-75'/>
       <parameter type-id='type-id-77'/>
-      <parameter type-id='type-id-117'/>
+      <parameter type-id='type-id-115'/>
       <parameter type-id='type-id-206'/>
       <return type-id='type-id-7'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-135'>
+    <function-type size-in-bits='64' id='type-id-133'>
       <parameter type-id='type-id-41'/>
       <parameter is-variadic='yes'/>
       <return type-id='type-id-7'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-137'>
+    <function-type size-in-bits='64' id='type-id-135'>
       <parameter type-id='type-id-34'/>
       <parameter type-id='type-id-19'/>
       <parameter type-id='type-id-27'/>
-      <parameter type-id='type-id-129'/>
+      <parameter type-id='type-id-127'/>
       <return type-id='type-id-7'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-139'>
+    <function-type size-in-bits='64' id='type-id-137'>
       <parameter type-id='type-id-34'/>
       <parameter type-id='type-id-27'/>
       <return type-id='type-id-7'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-183'>
       <parameter type-id='type-id-26'/>
-      <parameter type-id='type-id-112'/>
+      <parameter type-id='type-id-110'/>
       <return type-id='type-id-7'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-184'>
@@ -665,6 +668,16 @@
       <parameter type-id='type-id-35'/>
       <return type-id='type-id-7'/>
     </function-type>
+    <function-type size-in-bits='64' id='type-id-143'>
+      <parameter type-id='type-id-83'/>
+      <parameter type-id='type-id-73'/>
+      <parameter type-id='type-id-106'/>
+      <parameter type-id='type-id-27'/>
+      <parameter type-id='type-id-80'/>
+      <parameter type-id='type-id-30'/>
+      <parameter type-id='type-id-203'/>
+      <return type-id='type-id-7'/>
+    </function-type>
     <function-type size-in-bits='64' id='type-id-145'>
       <parameter type-id='type-id-83'/>
       <parameter type-id='type-id-73'/>
@@ -675,21 +688,23 @@
       <parameter type-id='type-id-203'/>
       <return type-id='type-id-7'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-147'>
+    <function-type size-in-bits='64' id='type-id-149'>
       <parameter type-id='type-id-83'/>
       <parameter type-id='type-id-73'/>
-      <parameter type-id='type-id-110'/>
+      <parameter type-id='type-id-124'/>
       <parameter type-id='type-id-27'/>
       <parameter type-id='type-id-80'/>
       <parameter type-id='type-id-30'/>
       <parameter type-id='type-id-203'/>
       <return type-id='type-id-7'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-149'>
+    <function-type size-in-bits='64' id='type-id-147'>
       <parameter type-id='type-id-83'/>
       <parameter type-id='type-id-73'/>
-      <parameter type-id='type-id-126'/>
+      <parameter type-id='type-id-124'/>
       <parameter type-id='type-id-27'/>
+      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-26'/>
       <parameter type-id='type-id-80'/>
       <parameter type-id='type-id-30'/>
       <parameter type-id='type-id-203'/>
@@ -731,8 +746,8 @@
       <parameter type-id='type-id-73'/>
       <parameter type-id='type-id-26'/>
       <parameter type-id='type-id-34'/>
-      <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-35'/>
       <parameter type-id='type-id-80'/>
       <parameter type-id='type-id-30'/>
@@ -755,8 +770,8 @@
       <parameter type-id='type-id-73'/>
       <parameter type-id='type-id-26'/>
       <parameter type-id='type-id-34'/>
+      <parameter type-id='type-id-120'/>
       <parameter type-id='type-id-122'/>
-      <parameter type-id='type-id-124'/>
       <parameter type-id='type-id-26'/>
       <parameter type-id='type-id-80'/>
       <parameter type-id='type-id-30'/>
@@ -768,7 +783,7 @@
       <parameter type-id='type-id-73'/>
       <parameter type-id='type-id-26'/>
       <parameter type-id='type-id-34'/>
-      <parameter type-id='type-id-122'/>
+      <parameter type-id='type-id-120'/>
       <parameter type-id='type-id-26'/>
       <parameter type-id='type-id-80'/>
       <parameter type-id='type-id-30'/>
@@ -802,7 +817,7 @@
       <parameter type-id='type-id-73'/>
       <parameter type-id='type-id-26'/>
       <parameter type-id='type-id-14'/>
-      <parameter type-id='type-id-120'/>
+      <parameter type-id='type-id-118'/>
       <parameter type-id='type-id-35'/>
       <parameter type-id='type-id-80'/>
       <parameter type-id='type-id-30'/>
@@ -836,7 +851,7 @@
       <parameter type-id='type-id-73'/>
       <parameter type-id='type-id-26'/>
       <parameter type-id='type-id-27'/>
-      <parameter type-id='type-id-115'/>
+      <parameter type-id='type-id-113'/>
       <parameter type-id='type-id-80'/>
       <parameter type-id='type-id-30'/>
       <parameter type-id='type-id-203'/>
@@ -858,10 +873,10 @@
       <parameter type-id='type-id-83'/>
       <parameter type-id='type-id-53'/>
       <parameter type-id='type-id-26'/>
-      <parameter type-id='type-id-130'/>
+      <parameter type-id='type-id-128'/>
       <return type-id='type-id-7'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-143'>
+    <function-type size-in-bits='64' id='type-id-141'>
       <parameter type-id='type-id-83'/>
       <parameter type-id='type-id-30'/>
       <parameter type-id='type-id-208'/>
@@ -875,15 +890,15 @@
     <function-type size-in-bits='64' id='type-id-192'>
       <parameter type-id='type-id-207'/>
       <parameter type-id='type-id-34'/>
-      <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-36'/>
       <return type-id='type-id-7'/>
     </function-type>
     <function-type size-in-bits='64' id='type-id-194'>
       <parameter type-id='type-id-207'/>
       <parameter type-id='type-id-14'/>
       <parameter type-id='type-id-18'/>
-      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-41'/>
       <return type-id='type-id-7'/>
     </function-type>
@@ -891,22 +906,22 @@
       <parameter type-id='type-id-207'/>
       <parameter type-id='type-id-14'/>
       <parameter type-id='type-id-18'/>
-      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-36'/>
       <parameter type-id='type-id-41'/>
-      <parameter type-id='type-id-105'/>
-      <parameter type-id='type-id-105'/>
+      <parameter type-id='type-id-36'/>
+      <parameter type-id='type-id-36'/>
       <return type-id='type-id-7'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-131'>
+    <function-type size-in-bits='64' id='type-id-129'>
       <parameter type-id='type-id-34'/>
       <parameter type-id='type-id-18'/>
       <return type-id='type-id-19'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-127'>
+    <function-type size-in-bits='64' id='type-id-125'>
       <parameter type-id='type-id-14'/>
       <return type-id='type-id-18'/>
     </function-type>
-    <function-type size-in-bits='64' id='type-id-133'>
+    <function-type size-in-bits='64' id='type-id-131'>
       <parameter type-id='type-id-34'/>
       <return type-id='type-id-27'/>
     </function-type>

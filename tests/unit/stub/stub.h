@@ -66,7 +66,7 @@ typedef struct {
     ze_event_handle_t waits[4];
     uint32_t group_size, group_count;
     uint32_t pointer_count; /* every argument but the last */
-    const void *pointers[64];
+    const void *pointers[65];
     size_t args_bytes;
     _Alignas(16) uint8_t args[2048];
 } command_t;
