@@ -12,7 +12,7 @@ set(ZEFILL_TARGETS "" CACHE STRING "ocloc names of the GPUs that get native bina
 option(ZEFILL_NATIVE "Embed native binaries" ON)
 option(ZEFILL_SHARED_ZSTD "Link the shared libzstd, and not its decompressor statically" OFF)
 
-include(src/lib/package/dependencies.cmake)
+include(subprojects/dependencies.cmake)
 find_package(Threads REQUIRED)
 find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
 

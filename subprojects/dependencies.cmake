@@ -1,5 +1,5 @@
 # For the top CMakeLists.txt: Level Zero's headers and zstd's decompressor, from the system or else
-# from the releases that subprojects/*.wrap pin. It sets level_zero_include_dir, zstd_include_dir,
+# from the releases that the wraps here pin. It sets level_zero_include_dir, zstd_include_dir,
 # and what to link in loader_link and zstd_link.
 include(FetchContent)
 
