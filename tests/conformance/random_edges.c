@@ -1,5 +1,5 @@
 /* Each pairing of distribution and type may have a kernel of its own, with its own stores for the
- * ends of a run. These fills reach them all, as the simulator's coverage shows. */
+ * ends of a run. These fills reach them all, as the virtual GPU's coverage shows. */
 #include "check.h"
 #include "groups.h"
 #include "random_reference.h"
