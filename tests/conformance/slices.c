@@ -276,6 +276,12 @@ static void layers_share_launches(void **state)
                                       TAGGED(ZEFILL_U8, "bac", 7, 2, 33)};
     assert_int_equal(check_layers(&prng, caches, 1, 80), 2);
     assert_int_equal(check_layers(&prng, caches, 2, 80), 2);
+    /* Ragged runs, in which each length takes another kind of store. */
+    for (int64_t length = 3; length < 3000; length = 3 * length + 2) {
+        const zefill_layout_t ragged[] = {TAGGED(ZEFILL_U8, "ab", 5, length),
+                                          TAGGED(ZEFILL_F16, "ab", 5, length)};
+        check_layers(&prng, ragged, 2, 4);
+    }
     for (int i = 0; i < 60; i++) {
         zefill_layout_t layout = any_layout(&prng, 1024);
         layout.dtype = i % 3 ? layout.dtype : ZEFILL_U4;
