@@ -88,8 +88,8 @@ FAULTS = [
     Fault(
         "an id one past the end",
         "kernels/tensor/tensor.cl",
-        "id >= args.id_end",
-        "id > args.id_end",
+        "id >= args->id_end",
+        "id > args->id_end",
         ("slices",),
     ),
     Fault(
