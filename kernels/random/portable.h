@@ -103,7 +103,7 @@ INLINE float float_max(float a, float b)
 
 INLINE float floor_float(int64_t n)
 {
-    uint64_t excess = UINT64_MAX >> 24 >> leading_zeros((uint64_t)(n < 0 ? -n : n) | 1);
+    uint64_t excess = UINT64_MAX >> 24 >> (63 - top_place((uint64_t)(n < 0 ? -n : n) | 1));
     return (float)(n & ~(int64_t)excess);
 }
 
