@@ -287,6 +287,10 @@ static void layers_share_launches(void **state)
         layout.dtype = i % 3 ? layout.dtype : ZEFILL_U4;
         check_layers(&prng, &layout, 1, 3);
     }
+    /* So many lone nibbles that each item of a small GPU takes several. */
+    const zefill_layout_t columns[] = {TAGGED(ZEFILL_U4, "ba", 5, 4000),
+                                       TAGGED(ZEFILL_U4, "ba", 7, 3000)};
+    check_layers(&prng, columns, 2, 4);
 }
 
 static void a_bad_layer_is_named(void **state)
