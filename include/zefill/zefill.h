@@ -462,7 +462,14 @@ typedef struct {
     /* NULL, or device-accessible memory, aligned to 8 bytes. The kernel adds `*counter` to
      * `offset` when it runs, so that a recorded list gives new values on each replay. */
     const uint64_t *counter;
-    uint64_t reserved[4]; /* must be 0 */
+    /* 0, or fewer bits of the stream for each element. That is faster, and gives other values:
+     *
+     *     16       both normals, in 16 bits or fewer: 65,536 values, which reach 4.32 deviations
+     *     16       at most 256 integers: a relative bias of at most 2^-8, and none for a power of 2
+     *     8 or 16  Bernoulli: the nearest multiple of 2^-8 or 2^-16, if it is within 2%
+     *     32       both normals and the exponential, in f64: the precision and the reach of f32 */
+    uint32_t draw_bits;
+    uint32_t reserved[7]; /* must be 0 */
 } zefill_random_t;
 
 /* Sets `count` elements. After an odd count of 4-bit elements the last high nibble is kept. */
