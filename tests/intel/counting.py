@@ -1,14 +1,11 @@
-"""Runs a problem on the virtual GPU, and reads its counts and its profile."""
+"""Runs problems on the virtual GPU, and reads their counts."""
 
 import json
 import sys
-import tempfile
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from running import Profile, read_profile, run_on
+from running import run_on
 
 # One work-group of every so many runs. A prime seldom falls in step with a layout.
 SAMPLE = 7
@@ -17,62 +14,74 @@ WORKLOAD = "tests/intel/zefill-workload"
 
 
 @dataclass(frozen=True)
-class Counts:
-    launches: list[dict[str, Any]]
-    needed_bytes: int  # what the operation sets; a byte that is stored twice counts once
-    tensor_bytes: int
+class Launch:
+    kernel: str  # empty for the driver's own
+    simd: int
+    groups: int
+    threads: int  # in a group
+    counts: dict[str, float]  # of all the groups, also where only a sample ran
 
-    def total(self, counter: str) -> float:
-        return float(
-            sum(each[counter] * each["groups"] / each["groups_run"] for each in self.launches)
-        )
+
+@dataclass(frozen=True)
+class Counts:
+    launches: list[Launch] = field(default_factory=list)
+    needed_bytes: int = 0  # what the operation sets; a byte that is stored twice counts once
+    line_bytes: int = 0  # of the cache lines that hold those
+    refusal: str = ""
+
+    @property
+    def kib(self) -> float:
+        """Work that sets nothing counts as one KiB."""
+        return self.needed_bytes / 1024 or 1
 
     def per_kib(self, counter: str) -> float:
-        return self.total(counter) * 1024 / max(self.needed_bytes, 1)
+        return sum(each.counts[counter] for each in self.launches) / self.kib
 
     def describe_launches(self) -> str:
         launches = ", ".join(
-            f"{each['kernel'] or 'driver'} SIMD{each['simd']} {each['groups']}x{each['threads']}"
+            f"{each.kernel or 'driver'} SIMD{each.simd} {each.groups}x{each.threads}"
             for each in self.launches
         )
         stored = self.per_kib("stored_bytes") / 1024
         return f"{self.needed_bytes / 2**20:.2f} MiB, stored {stored:.2f} times by {launches}"
 
 
-def print_profile(profile: Profile, counts: Counts) -> None:
-    runs = sum(each.runs for instructions in profile.values() for each in instructions)
-    scale, so_far = counts.per_kib("instructions") / max(runs, 1), 0.0
-    print(f"{'per KiB':>8} {'so far':>8} {'runs':>9}")
-    for kernel, instructions in profile.items():
-        if instructions:
-            print(f"kernel {kernel}")
-        for has_run, stretch in groupby(instructions, lambda each: each.runs > 0):
-            if not has_run:
-                print(f"{'...':>32}")
-                continue
-            for each in stretch:
-                so_far += each.runs * scale
-                figures = f"{each.runs * scale:8.2f} {so_far:8.1f} {each.runs:9}"
-                print(f"{figures}  {each.address} {each.text}")
+def read_launch(line: str) -> Launch:
+    fields = json.loads(line)
+    kernel, simd, groups, threads, groups_run = map(
+        fields.pop, ["kernel", "simd", "groups", "threads", "groups_run"]
+    )
+    counts = {name: count * groups / groups_run for name, count in fields.items()}
+    return Launch(kernel, simd, groups, threads, counts)
 
 
-@dataclass(frozen=True)
-class Counter:
-    build: Path
-    is_exact: bool = False
-    prints_profile: bool = False
+def read_counts(output: str) -> list[Counts]:
+    """The virtual GPU's line for each launch, and after each problem one from the program."""
+    results: list[Counts] = []
+    launches: list[Launch] = []
+    for line in output.splitlines():
+        if line.startswith("{"):
+            launches.append(read_launch(line))
+            continue
+        outcome, _, rest = line.partition(" ")
+        if outcome == "refused":
+            results.append(Counts(refusal=rest))
+        elif outcome == "done":
+            needed_bytes, line_bytes = map(int, rest.split())
+            # The driver launches kernels of its own, with no name, to load a module or to copy.
+            named = [each for each in launches if each.kernel]
+            results.append(Counts(named or launches, needed_bytes, max(needed_bytes, line_bytes)))
+        launches = []
+    return results
 
-    def count(self, gpu: str, problem: str) -> Counts:
-        with tempfile.NamedTemporaryFile("r") as log, tempfile.NamedTemporaryFile("r") as profile:
-            files = {"counts": log.name, "profile": profile.name}
-            sample = 1 if self.is_exact else SAMPLE
-            result = run_on(self.build, gpu, WORKLOAD, *problem.split(), sample=sample, **files)
-            if result.returncode != 0:
-                sys.exit(f"{result.stderr.decode()}`{problem}` failed on {gpu}")
-            # The driver may launch kernels of its own, which have no name, to load a module.
-            launches = [json.loads(line) for line in log]
-            named = [each for each in launches if each["kernel"]]
-            counts = Counts(named or launches, *map(int, result.stdout.split()))
-            if self.prints_profile:
-                print_profile(read_profile(profile.read()), counts)
-        return counts
+
+def count(
+    build: Path, gpu: str, problems: list[str], program: str = WORKLOAD, **settings: object
+) -> list[Counts]:
+    """Runs all the problems in one process. The settings are those of run_on()."""
+    result = run_on(build, gpu, program, *problems, counts="/dev/stdout", **settings)
+    results = read_counts(result.stdout.decode())
+    if result.returncode != 0:
+        problem = problems[min(len(results), len(problems) - 1)]
+        sys.exit(f"{result.stderr.decode()}`{problem}` failed on {gpu}")
+    return results

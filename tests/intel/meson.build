@@ -19,7 +19,7 @@ cache_test = executable('test_cache', 'test_cache.c', 'spy.c', zefill_sources, p
   c_args: [zefill_c_args, '-DBLOB_OF_0_1="@0@"'.format(meson.current_source_dir() / 'cache-0.1.bin')],
   include_directories: zefill_private_include, dependencies: [intel_driver_dep, m_dep, zefill_private_deps])
 
-workload = executable('zefill-workload', 'workload.c', problem_sources,
+workload = executable('zefill-workload', 'work.c', 'workload.c', problem_sources,
   dependencies: [zefill_dep, support_device_dep])
 run_kernel = executable('zefill-run-kernel', 'run_kernel.c', dependencies: [zefill_dep, support_device_dep])
 

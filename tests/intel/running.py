@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,11 +37,15 @@ def run_on(
 
 @dataclass
 class Instruction:
-    runs: int
+    counts: Counter[str]  # by the names of a launch's counts
     accesses: int  # the runs in which a lane reached memory
     kind: str  # such as "store-global-16", for 16 bytes in each lane; or "unknown" or "-"
     address: str
     text: str
+
+    @property
+    def runs(self) -> int:
+        return self.counts["instructions"]
 
 
 Profile = dict[str, list[Instruction]]
@@ -53,9 +58,10 @@ def read_profile(text: str) -> Profile:
         name, *lines = listing.splitlines()
         known = profile.setdefault(name, [])
         for index, line in enumerate(lines):
-            runs, accesses, kind, address, assembly = line.split(maxsplit=4)
+            counts, accesses, kind, address, assembly = line.split(maxsplit=4)
             if index == len(known):
-                known.append(Instruction(0, 0, kind, address, assembly))
-            known[index].runs += int(runs)
+                known.append(Instruction(Counter(), 0, kind, address, assembly))
+            for counter, count in re.findall(r"(\w+)=(\d+)", counts):
+                known[index].counts[counter] += int(count)
             known[index].accesses += int(accesses)
     return profile

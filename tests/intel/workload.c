@@ -1,102 +1,112 @@
-/* Runs one operation once, and checks nothing, so that scripts/intel-counts can count it. It
- * prints how many bytes the operation sets, and how many the tensor has. */
-#include "cli/descriptor.h"
-#include "cli/operations.h"
+/* Runs each of its arguments, a problem, once, and checks nothing, so that scripts/intel-counts can
+ * count it. After each it prints the bytes that are needed and those of their cache lines, or else
+ * why the library refused. */
+#include "cli/cli.h"
 #include "device.h"
+#include "work.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static _Noreturn void refuse(const char *what, const char *text)
-{
-    fprintf(stderr, "zefill-workload: %s: %s\n", what, text);
-    exit(2);
-}
+/* It lasts from problem to problem, as the host is slow to give new pages. */
+typedef struct {
+    uint8_t *ptr;
+    size_t bytes;
+} pool_t;
 
-static ze_result_t fill_by_driver(const arguments_t *arguments)
+static void *pool_reserve(pool_t *pool, size_t bytes)
 {
-    return zeCommandListAppendMemoryFill(arguments->list, arguments->tensors->ptr, arguments->value,
-                                         1, zefill_layout_bytes(arguments->tensors->layout),
-                                         NO_EVENTS);
-}
-
-static const operation_t *find_operation(const char *name)
-{
-    static const operation_t peer = {"driver_fill", .append = fill_by_driver, .data = EFFECT_ZERO};
-    if (strcmp(name, peer.name) == 0)
-        return &peer;
-    for (const operation_t *operation = operations; operation->name; operation++)
-        if (strcmp(operation->name, name) == 0 && !(operation->takes & ~(TAKES_FLAT | TAKES_BATCH)))
-            return operation;
-    refuse("no operation that needs only a layout has this name", name);
-}
-
-static zefill_random_t find_distribution(const char *name)
-{
-    static const struct {
-        const char *name;
-        zefill_random_t random;
-    } distributions[] = {
-        {"default", {.distribution = ZEFILL_DEFAULT}},
-        {"bits", {.distribution = ZEFILL_BITS}},
-        {"finite", {.distribution = ZEFILL_FINITE}},
-        {"uniform", {.distribution = ZEFILL_UNIFORM, .low = -1, .high = 1}},
-        {"uniform_floor", {.distribution = ZEFILL_UNIFORM_FLOOR, .low = -1, .high = 1}},
-        {"normal", {.distribution = ZEFILL_NORMAL, .stddev = 1}},
-        {"truncated_normal",
-         {.distribution = ZEFILL_TRUNCATED_NORMAL, .stddev = 1, .low = -2, .high = 2}},
-        {"exponential", {.distribution = ZEFILL_EXPONENTIAL, .mean = 1}},
-        {"integers", {.distribution = ZEFILL_INTEGERS, .max = 6}},
-        {"bernoulli", {.distribution = ZEFILL_BERNOULLI, .probability = 0.3}},
-    };
-    for (size_t i = 0; i < sizeof distributions / sizeof *distributions; i++)
-        if (strcmp(distributions[i].name, name) == 0)
-            return distributions[i].random;
-    refuse("no such distribution", name);
-}
-
-/* What the operation must write, or for a count must read. A kernel may store some bytes twice. */
-static uint64_t needed_bytes(const operation_t *operation, const zefill_layout_t *layout)
-{
-    uint64_t data = 1, padded = 1;
-    for (int i = 0; i < layout->ndims; i++) {
-        data *= (uint64_t)layout->dims[i];
-        padded *= (uint64_t)layout->padded_dims[i];
+    if (bytes > pool->bytes) {
+        if (pool->ptr)
+            gpu_free(pool->ptr);
+        *pool = (pool_t){gpu_alloc(2 * bytes), 2 * bytes};
     }
-    uint64_t elements = (operation->data ? data : 0) + (operation->padding ? padded - data : 0);
-    return elements * (uint64_t)zefill_dtype_bits(layout->dtype) / 8;
+    return pool->ptr;
+}
+
+static zefill_handle_t handle_for(zefill_stores_t stores)
+{
+    static zefill_handle_t handles[ZEFILL_STORES_BLOCK + 1];
+    if (!handles[stores])
+        ASSERT_OK(zefill_open(gpu.context, gpu.device, &(zefill_options_t){.stores = stores},
+                              &handles[stores]));
+    return handles[stores];
+}
+
+/* Rows take the ids as their seeds. */
+static void add_arrays(arguments_t *arguments, const work_t *work)
+{
+    static pool_t pool;
+    size_t count = (size_t)work->id_count, bytes = 2 * count * sizeof(int64_t);
+    int64_t *host = resize(NULL, bytes, 1), *ids = pool_reserve(&pool, bytes);
+    for (int64_t k = 0; k < work->id_count; k++) {
+        host[k] = work_id(work, k);
+        host[work->id_count + k] = work_length(work, host[k]);
+    }
+    gpu_copy(ids, host, bytes);
+    free(host);
+    arguments->slices = (zefill_slices_t){work->slice_dim, ZEFILL_S64, ids, .count = count};
+    arguments->tails = (zefill_tails_t){work->tail_dim, ZEFILL_S64, .lengths = ids + count};
+    arguments->seeds = (const uint64_t *)ids;
+}
+
+static void add_tensors(arguments_t *arguments, const work_t *work)
+{
+    enum { ALIGNMENT = 256 };
+    static pool_t pool;
+    static zefill_init_t tensors[MAX_BATCH];
+    size_t slot_bytes = (zefill_layout_bytes(&work->layout) / ALIGNMENT + 2) * ALIGNMENT;
+    uint8_t *memory = pool_reserve(&pool, slot_bytes * (size_t)work->copies);
+    zefill_init_t tensor = {.layout = &work->layout, .random = &work->random};
+    if (work->shard_dim >= 0) {
+        tensor.whole_dims =
+            memcpy(arguments->whole_dims, work->layout.dims, sizeof work->layout.dims);
+        tensor.origin = arguments->origin;
+        arguments->origin[work->shard_dim] = work->layout.dims[work->shard_dim];
+        arguments->whole_dims[work->shard_dim] *= 2;
+    }
+    arguments->tensors = tensors;
+    for (; arguments->count < (size_t)work->copies; memory += slot_bytes) {
+        tensor.ptr = memory + work->misalignment_bytes;
+        tensors[arguments->count++] = tensor;
+    }
+}
+
+static void run(const work_t *work)
+{
+    static pool_t total;
+    uint8_t pattern[ZEFILL_MAX_PATTERN_BYTES];
+    for (size_t i = 0; i < sizeof pattern; i++)
+        pattern[i] = (uint8_t)(i + 1);
+    arguments_t arguments = {
+        .zefill = handle_for(work->stores),
+        .list = list_new(),
+        .value = pattern,
+        .pattern_bytes = (size_t)work->pattern_bytes,
+        .amount = 1,
+        .total = pool_reserve(&total, sizeof(uint64_t)),
+    };
+    add_tensors(&arguments, work);
+    if (work->operation->takes & (TAKES_SLICES | TAKES_ROWS))
+        add_arrays(&arguments, work);
+    ze_result_t result = work->operation->append(&arguments);
+    list_run(arguments.list);
+    if (result == ZE_RESULT_SUCCESS)
+        printf("done %" PRIu64 " %" PRIu64 "\n", work_needed_bytes(work), work_line_bytes(work));
+    else
+        printf("refused %s\n", zefill_last_error());
+    fflush(stdout);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 5 && argc != 6)
-        refuse("usage", "OPERATION TYPE TAG DIMS [DISTRIBUTION]");
-    const operation_t *operation = find_operation(argv[1]);
-    zefill_layout_t layout = parse_layout(parse_dtype(argv[2], ""), argv[3], argv[4], "");
-    zefill_random_t random = find_distribution(argc == 6 ? argv[5] : "default");
     if (!gpu_open(false, NULL))
         return EXIT_FAILURE;
-
-    const uint64_t value = 0x0101010101010101;
-    zefill_init_t tensor = {
-        .ptr = gpu_alloc(zefill_layout_bytes(&layout)), .layout = &layout, .random = &random};
-    const arguments_t arguments = {
-        .zefill = gpu.zefill,
-        .list = list_new(),
-        .tensors = &tensor,
-        .count = 1,
-        .value = &value,
-        .pattern_bytes = sizeof value,
-        .total = gpu_alloc(sizeof(uint64_t)),
-    };
-    if (operation->append(&arguments) != ZE_RESULT_SUCCESS)
-        refuse("the library refuses the call", zefill_last_error());
-    list_run(arguments.list);
-    gpu_free(arguments.total);
-    gpu_free(tensor.ptr);
-    gpu_close();
-    printf("%" PRIu64 " %zu\n", needed_bytes(operation, &layout), zefill_layout_bytes(&layout));
+    for (int i = 1; i < argc; i++) {
+        work_t work = work_parse(argv[i]);
+        run(&work);
+    }
     return EXIT_SUCCESS;
 }

@@ -6,25 +6,32 @@
 #include <stdio.h>
 
 static const char *const counter_names[COUNTERS] = {
-    [INSTRUCTIONS] = "instructions",     [CYCLES] = "cycles",           [MESSAGES] = "messages",
-    [LOCAL_MESSAGES] = "local_messages", [STORE_LINES] = "store_lines", [LOAD_LINES] = "load_lines",
-    [STORED_BYTES] = "stored_bytes",
+    [INSTRUCTIONS] = "instructions", [INTEGER_REGISTERS] = "integer", [FLOAT_REGISTERS] = "float",
+    [MATHS_REGISTERS] = "maths",     [F64_REGISTERS] = "f64",         [MESSAGES] = "messages",
+    [STORE_LINES] = "store_lines",   [LOAD_LINES] = "load_lines",     [LOCAL_LINES] = "local_lines",
+    [BANK_CONFLICTS] = "conflicts",  [STORED_BYTES] = "stored_bytes",
 };
+
+static void add_instruction(uint64_t sum[COUNTERS], const struct instruction *in)
+{
+    const struct message *message = in->message;
+    sum[INSTRUCTIONS] += in->runs;
+    if (in->pipe != NO_PIPE)
+        sum[INTEGER_REGISTERS + in->pipe - INTEGER_PIPE] += in->runs * in->span;
+    if (message && message->memory == LOCAL) {
+        sum[LOCAL_LINES] += message->lines;
+        sum[BANK_CONFLICTS] += message->conflicts;
+    } else if (message && message->memory == GLOBAL) {
+        sum[MESSAGES] += message->sent;
+        sum[message->access == STORE ? STORE_LINES : LOAD_LINES] += message->lines;
+        sum[STORED_BYTES] += message->access == STORE ? message->bytes : 0;
+    }
+}
 
 static void add_up(uint64_t sum[COUNTERS], const struct code *code)
 {
-    for (size_t i = 0; settings.counts_path && i < code->count; i++) {
-        const struct instruction *in = &code->instructions[i];
-        const struct message *message = in->message;
-        sum[INSTRUCTIONS] += in->runs;
-        sum[CYCLES] += in->runs * in->cycles;
-        if (!message || message->memory == PAYLOAD)
-            continue;
-        sum[message->memory == GLOBAL ? MESSAGES : LOCAL_MESSAGES] += message->sent;
-        sum[message->access == STORE ? STORE_LINES : LOAD_LINES] += message->lines;
-        if (message->memory == GLOBAL && message->access == STORE)
-            sum[STORED_BYTES] += message->bytes;
-    }
+    for (size_t i = 0; settings.counts_path && i < code->count; i++)
+        add_instruction(sum, &code->instructions[i]);
 }
 
 struct tally counts_start(const struct code *code, uint64_t groups)
@@ -75,8 +82,18 @@ static void write_kind(FILE *file, const struct instruction *in)
         fputs(in->opcode == OP_UNKNOWN ? "unknown" : "-", file);
 }
 
-/* A line has: how often the instruction ran, how often it reached memory, its kind, its address
- * and its text. */
+/* Such as "instructions=4,integer=8". */
+static void write_counts(FILE *file, const struct instruction *in)
+{
+    uint64_t counts[COUNTERS] = {0};
+    add_instruction(counts, in);
+    for (int i = 0; i < COUNTERS; i++)
+        if (i == INSTRUCTIONS || counts[i])
+            fprintf(file, "%s%s=%" PRIu64, i ? "," : "", counter_names[i], counts[i]);
+}
+
+/* A line has: the instruction's counts, how often it reached memory, its kind, its address and its
+ * text. */
 static void write_listing(FILE *file, const struct code *code)
 {
     /* The compiler pads a kernel after the instruction that ends its thread. */
@@ -86,7 +103,8 @@ static void write_listing(FILE *file, const struct code *code)
         count--;
     fprintf(file, "kernel %s\n", code->name);
     for (const struct instruction *in = code->instructions; in < code->instructions + count; in++) {
-        fprintf(file, "%" PRIu64 " %" PRIu64 " ", in->runs, in->message ? in->message->sent : 0);
+        write_counts(file, in);
+        fprintf(file, " %" PRIu64 " ", in->message ? in->message->sent : 0);
         write_kind(file, in);
         fprintf(file, " %04X ", in->address);
         for (const char *at = in->text; *at; at++)

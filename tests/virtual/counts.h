@@ -6,11 +6,15 @@
 
 enum counter {
     INSTRUCTIONS,
-    CYCLES,
+    INTEGER_REGISTERS, /* that the instructions of each pipe span, in the order of enum pipe */
+    FLOAT_REGISTERS,
+    MATHS_REGISTERS,
+    F64_REGISTERS,
     MESSAGES, /* to global memory */
-    LOCAL_MESSAGES,
     STORE_LINES,
-    LOAD_LINES, /* with those of prefetches and atomics */
+    LOAD_LINES,     /* with those of prefetches and atomics */
+    LOCAL_LINES,    /* the bytes of each message to local memory, in whole lines */
+    BANK_CONFLICTS, /* the cycles that its busiest bank takes beyond those */
     STORED_BYTES,
     COUNTERS,
 };

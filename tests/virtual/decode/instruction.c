@@ -118,24 +118,45 @@ static void resolve_accumulator(struct instruction *out, const struct dialect *d
         out->opcode = OP_UNKNOWN;
 }
 
+/* As in Intel's compiler, the destination's type decides, for moves, conversions, comparisons and
+ * selections too. From PVC on, integers of 64 bits take the integer pipe. */
+static enum pipe find_pipe(const struct instruction *in)
+{
+    if (in->opcode == OP_DPAS)
+        return NO_PIPE;
+    if (strstr(in->text, "math."))
+        return MATHS_PIPE;
+    if (in->destination.type == DF)
+        return F64_PIPE;
+    return is_real(in->destination.type) ? FLOAT_PIPE : INTEGER_PIPE;
+}
+
+/* What each lane of an operand takes of the registers, with the gap that a stride leaves. */
+static uint32_t lane_bytes(const struct operand *operand)
+{
+    if (is_null(operand))
+        return 1;
+    bool has_gaps = operand->kind == OPERAND_REGISTER && operand->stride > 1;
+    return has_gaps ? operand->bytes * operand->stride : operand->bytes;
+}
+
 static bool take_operands(struct instruction *out, const char *text, const struct dialect *dialect)
 {
     out->saturates = take(&text, "(sat)");
     if (!decode_operand(&out->destination, &text, out->lanes, dialect))
         return false;
-    uint32_t widest_bytes = is_null(&out->destination) ? 1 : out->destination.bytes;
+    uint32_t widest_bytes = lane_bytes(&out->destination);
     for (int i = 0; i < out->source_count; i++) {
         struct operand *source = &out->sources[i];
         if (!decode_operand(source, &text, out->lanes, dialect))
             return false;
         if (source->kind == OPERAND_NIBBLES && out->destination.bytes > 1)
             source->stride = out->destination.stride * out->destination.bytes / 2;
-        if (source->bytes > widest_bytes)
-            widest_bytes = source->bytes;
+        if (lane_bytes(source) > widest_bytes)
+            widest_bytes = lane_bytes(source);
     }
-    /* An ALU takes one register of its widest operand in a cycle. */
-    out->cycles =
-        (out->lanes * widest_bytes + dialect->register_bytes - 1) / dialect->register_bytes;
+    out->span = (out->lanes * widest_bytes + dialect->register_bytes - 1) / dialect->register_bytes;
+    out->pipe = find_pipe(out);
     make_copies_exact(out);
     resolve_accumulator(out, dialect);
     return true;
@@ -154,6 +175,8 @@ static bool take_instruction(struct instruction *out, const char *text,
 
     if (out->opcode == OP_SEND || out->opcode == OP_SENDG)
         return decode_message(out, suffix, text, dialect);
+    if (is_flow(out->opcode))
+        out->pipe = INTEGER_PIPE;
     if (out->opcode == OP_RET)
         return true;
     if (out->opcode == OP_CALL && take(&text, "r")) /* the register for the way back */
@@ -174,7 +197,7 @@ static bool take_instruction(struct instruction *out, const char *text,
 
 void decode_instruction(struct instruction *out, const char *line, const struct dialect *dialect)
 {
-    *out = (struct instruction){.cycles = 1};
+    *out = (struct instruction){.span = 1};
     if (take(&line, "/* [")) {
         char *end;
         out->address = (uint32_t)strtoul(line, &end, 16);

@@ -92,6 +92,9 @@ struct operand {
 
 enum condition { ALWAYS, EQ, NE, LT, LE, GT, GE, UNORDERED, EARLY_OUT };
 
+/* The units of a vector engine. Messages and waits take none of them. */
+enum pipe { NO_PIPE, INTEGER_PIPE, FLOAT_PIPE, MATHS_PIPE, F64_PIPE };
+
 enum access { ACCESS_NONE, LOAD, PREFETCH, STORE, ATOMIC, SIGNAL_BARRIER };
 enum memory { GLOBAL, LOCAL, PAYLOAD };
 enum surface_kind { NO_SURFACE, SURFACE_BINDLESS, SURFACE_STATE, SURFACE_IN_TABLE };
@@ -121,7 +124,7 @@ struct message {
     /* Offsets into the registers, or for the first two into the gathered ones. */
     uint32_t addresses, data, result;
     uint32_t gathered_registers, gather_list; /* Xe3 lists a message's registers in s0 */
-    uint64_t sent, lines, bytes;              /* totals, of the runs that had a lane enabled */
+    uint64_t sent, lines, conflicts, bytes;   /* totals, of the runs that had a lane enabled */
 };
 
 struct thread;
@@ -140,7 +143,8 @@ struct instruction {
     uint8_t condition;
     bool saturates, writes_accumulator;
     uint8_t function; /* bfn's truth table, or dpas's rows */
-    uint8_t cycles;   /* to issue it */
+    uint8_t pipe;
+    uint8_t span; /* the registers that its widest operand spans */
     struct operand destination, sources[3];
     int32_t jump_bytes[2];
     struct instruction *jumps[2]; /* where to go with no lane left, and where lanes go */

@@ -107,6 +107,16 @@ static void locate(struct thread *thread, const struct instruction *in, const ui
     }
 }
 
+/* Returns the set's new size. */
+INLINE uint32_t add_if_new(uintptr_t *set, uint32_t size, uintptr_t value)
+{
+    for (uint32_t i = size; i; i--)
+        if (set[i - 1] == value)
+            return size;
+    set[size] = value;
+    return size + 1;
+}
+
 /* How many different cache lines one message touches. */
 static uint32_t count_lines(const struct message *message, uint32_t lanes, uint8_t *const *memory)
 {
@@ -114,16 +124,46 @@ static uint32_t count_lines(const struct message *message, uint32_t lanes, uint8
     uint32_t count = 0;
     while (lanes) {
         uintptr_t start = (uintptr_t)memory[next_lane(&lanes)];
-        for (uintptr_t line = start / LINE_BYTES; line <= (start + bytes - 1) / LINE_BYTES;
-             line++) {
-            uint32_t i = count;
-            while (i && lines[i - 1] != line)
-                i--;
-            if (!i)
-                lines[count++] = line;
-        }
+        for (uintptr_t line = start / LINE_BYTES; line * LINE_BYTES < start + bytes; line++)
+            count = add_if_new(lines, count, line);
     }
     return count;
+}
+
+/* Local memory has 16 banks, each of which gives one word of 4 bytes in a cycle, to any number of
+ * lanes. This is the most different words that one message takes from a bank. */
+static uint32_t count_deepest_bank(const struct message *message, uint32_t lanes,
+                                   uint8_t *const *memory)
+{
+    enum { WORD_BYTES = 4, BANKS = LINE_BYTES / WORD_BYTES };
+    uintptr_t words[BANKS][MAX_LANES * 9];
+    uintptr_t bytes = (uintptr_t)message->elements * message->element_bytes;
+    uint32_t depths[BANKS] = {0}, deepest = 0;
+    while (lanes) {
+        uintptr_t start = (uintptr_t)memory[next_lane(&lanes)];
+        for (uintptr_t word = start / WORD_BYTES; word * WORD_BYTES < start + bytes; word++) {
+            uint32_t *depth = &depths[word % BANKS];
+            *depth = add_if_new(words[word % BANKS], *depth, word);
+            deepest = *depth > deepest ? *depth : deepest;
+        }
+    }
+    return deepest;
+}
+
+static void count_message(const struct group *group, struct message *message, uint32_t lanes,
+                          uint8_t *const *memory)
+{
+    uint32_t bytes = __builtin_popcount(lanes) * message->elements * message->element_bytes;
+    message->sent++;
+    message->bytes += bytes;
+    if (group->counts_lines && message->memory == GLOBAL)
+        message->lines += count_lines(message, lanes, memory);
+    if (group->counts_lines && message->memory == LOCAL) {
+        uint32_t lines = (bytes + LINE_BYTES - 1) / LINE_BYTES;
+        uint32_t depth = count_deepest_bank(message, lanes, memory);
+        message->lines += lines;
+        message->conflicts += depth > lines ? depth - lines : 0;
+    }
 }
 
 /* Values of 4 bytes come with their sign extended, which keeps both of their orders. */
@@ -216,11 +256,7 @@ void execute_send(struct thread *thread, const struct instruction *in)
     uint8_t *const *memory = places.of;
     lanes = message->is_block ? 1 : lanes;
     locate(thread, in, sources + message->addresses, lanes, &places);
-    message->sent++;
-    message->bytes +=
-        (uint64_t)__builtin_popcount(lanes) * message->elements * message->element_bytes;
-    if (thread->group->counts_lines && message->memory == GLOBAL)
-        message->lines += count_lines(message, lanes, memory);
+    count_message(thread->group, message, lanes, memory);
 
     const uint8_t *data = sources + message->data;
     uint8_t *result = register_at(thread, message->result);
