@@ -183,7 +183,7 @@ enum {
 
 /* How flat buffers are stored. The bytes written are the same. */
 typedef enum {
-    ZEFILL_STORES_AUTO,   /* block writes if the device has them and they load; else vector */
+    ZEFILL_STORES_AUTO,   /* vector stores, since block writes are modelled as no faster */
     ZEFILL_STORES_VECTOR, /* 16 bytes for each work item */
     ZEFILL_STORES_BLOCK   /* sub-group block writes; refused without sub-groups of 16 */
 } zefill_stores_t;
@@ -245,7 +245,7 @@ typedef struct {
     uint32_t dpas_width;    /* sub-group size of the matrix engine: 8, 16, or 0 with none */
     uint32_t simd_widths;   /* those of 8, 16 and 32 that the device has, or-ed together */
     uint32_t max_registers; /* 128 or 256 */
-    zefill_stores_t stores; /* VECTOR or BLOCK; under AUTO, BLOCK until that has failed to load */
+    zefill_stores_t stores; /* VECTOR or BLOCK */
     uint32_t module_count;  /* for zefill_get_module_info() */
     uint32_t cache_used;    /* 1 if the open accepted `options.cache` */
     char cache_reason[ZEFILL_REASON_BYTES];

@@ -31,10 +31,11 @@ static blob_t *own, *foreign;
 static void use(zefill_handle_t zefill)
 {
     zefill_mode_t mode = {.registers = gpu.info.max_registers, .dpas = gpu.info.dpas_width};
+    zefill_layout_t scalar = {.dtype = ZEFILL_U8};
     ze_command_list_handle_t list = list_new();
     void *ptr = gpu_alloc(4096);
     ASSERT_OK(zefill_zero_out(zefill, list, ptr, 4096, NO_EVENTS));
-    ASSERT_OK(zefill_fill(zefill, list, ptr, 4096, "abc", 3, NO_EVENTS));
+    ASSERT_OK(zefill_fill_tensor(zefill, list, ptr, &scalar, "a", NO_EVENTS));
     ASSERT_OK(zefill_zero_out_mode(zefill, list, ptr, 4096, &mode, NO_EVENTS));
     ASSERT_OK(zeCommandListClose(list));
     ASSERT_OK(zeCommandListDestroy(list));

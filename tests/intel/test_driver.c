@@ -28,7 +28,7 @@ static void the_query_describes_the_device(void **state)
     assert_int_equal(gpu.info.simd_widths, simd_widths);
     assert_int_equal(gpu.info.max_registers, max_registers);
     assert_int_equal(gpu.info.dpas_width, engine_width);
-    assert_int_equal(gpu.info.stores, ZEFILL_STORES_BLOCK);
+    assert_int_equal(gpu.info.stores, ZEFILL_STORES_VECTOR);
     assert_int_equal(gpu.info.compute_units, model->cores);
 }
 
@@ -216,7 +216,7 @@ static void a_binary_that_does_not_load_gives_way_to_spirv(void **state)
 
     zefill = open_with((zefill_options_t){0});
     ASSERT_OK(zefill_zero_out(zefill, list, ptr, 1000, NO_EVENTS));
-    zefill_module_info_t module = module_named(zefill, "fill_block");
+    zefill_module_info_t module = module_named(zefill, "fill");
     assert_int_equal(module.binary, ZEFILL_BINARY_SPIRV);
     ASSERT_CONTAINS(module.reason, why);
     assert_int_equal(spy.compilations, 1);

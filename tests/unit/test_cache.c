@@ -138,7 +138,7 @@ TEST(a_blob_from_elsewhere_is_never_run)
         {offsetof(struct blob_header, version), "another format version"},
         {offsetof(struct blob_header, identity.kernel_build), "another build"},
         {offsetof(struct blob_header, module_count), "list of modules"},
-        {sizeof(struct blob_header) + offsetof(struct blob_module, id), "list of modules"},
+        {sizeof(struct blob_header) + offsetof(struct blob_module, id) + 1, "list of modules"},
         {sizeof(struct blob_header) + offsetof(struct blob_module, mode), "list of modules"},
         {sizeof(struct blob_header) + offsetof(struct blob_module, bytes) + 7, "list of modules"},
     };

@@ -48,7 +48,7 @@ static zefill_stores_t stores_of(zefill_stores_t asked)
 
 TEST(block_writes_need_sub_groups_of_16)
 {
-    assert_int_equal(stores_of(ZEFILL_STORES_AUTO), ZEFILL_STORES_BLOCK);
+    assert_int_equal(stores_of(ZEFILL_STORES_AUTO), ZEFILL_STORES_VECTOR);
     assert_int_equal(stores_of(ZEFILL_STORES_BLOCK), ZEFILL_STORES_BLOCK);
     assert_int_equal(stores_of(ZEFILL_STORES_VECTOR), ZEFILL_STORES_VECTOR);
     rig.device.compute.numSubGroupSizes = 1;

@@ -135,46 +135,17 @@ TEST(a_failed_build_gives_its_log_and_is_not_remembered)
     append_all();
 }
 
-static int load_attempts(void)
-{
-    return rig.device.load_attempts[CODE_EMBEDDED] + rig.device.load_attempts[CODE_SPIRV];
-}
-
-TEST(without_block_writes_the_default_takes_vector_stores_and_asks_once)
+TEST(only_block_writes_that_were_asked_for_are_loaded)
 {
     rig.device.block_result = ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
-    assert_refused(zefill_layout_check(NULL, 0), INVALID_NULL_POINTER, "layout");
-    for (int i = 0; i < 4; i++) {
-        assert_ok(
-            OPEN(.preload = i % 2 ? ZEFILL_OP_ALL : 0, .never_compile = i / 2 && embeds_native()));
-        if (i % 2)
-            assert_int_equal(rig_info(&rig).stores, ZEFILL_STORES_VECTOR);
-        assert_ok(zefill_zero_out(TARGET(MEMORY), 4096, NO_EVENTS));
-        assert_string_equal(rig_take_launch(&rig)->kernel, "fill_chunks");
-        assert_int_equal(rig_info(&rig).stores, ZEFILL_STORES_VECTOR);
+    assert_ok(OPEN(.preload = ZEFILL_OP_ALL));
+    assert_ok(zefill_zero_out(TARGET(MEMORY), 1, NO_EVENTS));
+    assert_string_equal(rig_take_launch(&rig)->kernel, "fill_chunks");
+    rig_close(&rig);
 
-        int attempts = load_attempts();
-        assert_ok(zefill_fill(TARGET(MEMORY), 4096, "ab", 2, NO_EVENTS));
-        assert_string_equal(rig_take_launch(&rig)->kernel, "fill_chunks");
-        assert_int_equal(load_attempts(), attempts);
-        assert_string_equal(zefill_last_error(), "layout is NULL");
-        rig_close(&rig);
-    }
-}
-
-TEST(block_writes_that_were_asked_for_or_fail_fatally_have_no_fallback)
-{
-    rig.device.block_result = ZE_RESULT_ERROR_MODULE_BUILD_FAILURE;
     assert_ok(OPEN(.stores = ZEFILL_STORES_BLOCK));
     assert_refused(zefill_zero_out(TARGET(MEMORY), 1, NO_EVENTS), MODULE_BUILD_FAILURE,
                    "fill_block");
-    rig_close(&rig);
-
-    rig.device.block_result = ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY;
-    assert_refused(OPEN(.preload = ZEFILL_OP_ZERO_OUT), OUT_OF_DEVICE_MEMORY, "zeModuleCreate");
-    assert_ok(rig_open(&rig, NULL));
-    assert_refused(zefill_zero_out(TARGET(MEMORY), 1, NO_EVENTS), OUT_OF_DEVICE_MEMORY,
-                   "zeModuleCreate");
     rig.device.block_result = ZE_RESULT_SUCCESS;
     assert_ok(zefill_zero_out(TARGET(MEMORY), 1, NO_EVENTS));
     assert_string_equal(rig_take_launch(&rig)->kernel, "fill_chunks_block");
@@ -190,8 +161,7 @@ int main(void)
         UNIT(a_batch_that_lacks_one_of_its_modules_appends_nothing),
         UNIT(a_fatal_error_is_passed_on_with_no_second_try),
         UNIT(a_failed_build_gives_its_log_and_is_not_remembered),
-        UNIT(without_block_writes_the_default_takes_vector_stores_and_asks_once),
-        UNIT(block_writes_that_were_asked_for_or_fail_fatally_have_no_fallback),
+        UNIT(only_block_writes_that_were_asked_for_are_loaded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

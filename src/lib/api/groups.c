@@ -83,11 +83,11 @@ void zf_plan_batch(struct call *call, const struct batch *batch)
         plan->result = OUT_OF_MEMORY(batch->name);
         return;
     }
-    for (size_t i = 0; i < batch->count && plan->result == ZE_RESULT_SUCCESS; i++) {
-        ze_result_t result = batch->check(&members[i], call, batch, i);
-        if (result != ZE_RESULT_SUCCESS) {
-            zf_note_entry(call, batch->name, i, result);
-            break;
+    for (size_t i = 0; i < batch->count; i++) {
+        zf_note_entry(call, batch->name, i, batch->check(&members[i], call, batch, i));
+        if (plan->result != ZE_RESULT_SUCCESS) {
+            free(members);
+            return;
         }
         struct key key;
         make_key(&key, &members[i]);
