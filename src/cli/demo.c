@@ -12,27 +12,35 @@ static const char help[] =
     "fill-random, and compares every byte with a result worked out on the host.\n\n"
     "  --device N   as numbered by 'zefill devices'; 0 unless given\n";
 
+static const zefill_random_t dropout = {
+    .distribution = ZEFILL_BERNOULLI, .probability = 0.75, .draw_bits = 8};
+
 static const struct {
     const char *name;
     const char *operation;
     zefill_dtype_t dtype;
     const char *tag, *dims;
+    const zefill_random_t *random; /* NULL for the default */
 } tensors[] = {
-    {"images", "zero_pad", ZEFILL_F16, "nChw16c", "4x3x224x224"},
-    {"conv1 weights", "zero_pad", ZEFILL_F16, "OIhw16i16o", "64x3x7x7"},
-    {"fc weights", "zero_pad", ZEFILL_S8, "AB32a32b", "1000x2048"},
-    {"conv2 gradient", "zero_out", ZEFILL_F32, "nChw16c", "4x64x56x56"},
-    {"logits", "zero_out", ZEFILL_F32, "nc", "4x1000"},
-    {"conv3 weights", "fill_random", ZEFILL_BF16, "oihw", "128x128x3x3"},
-    {"conv4 input", "fill_random", ZEFILL_F32, "nchw", "4x256x14x14"},
+    {"images", "zero_pad", ZEFILL_F16, "nChw16c", "4x3x224x224", NULL},
+    {"conv1 weights", "zero_pad", ZEFILL_F16, "OIhw16i16o", "64x3x7x7", NULL},
+    {"fc weights", "zero_pad", ZEFILL_S8, "AB32a32b", "1000x2048", NULL},
+    {"conv2 gradient", "zero_out", ZEFILL_F32, "nChw16c", "4x64x56x56", NULL},
+    {"logits", "zero_out", ZEFILL_F32, "nc", "4x1000", NULL},
+    {"conv3 weights", "fill_random", ZEFILL_BF16, "oihw", "128x128x3x3", NULL},
+    {"conv4 input", "fill_random", ZEFILL_F32, "nchw", "4x256x14x14", NULL},
+    {"dropout mask", "fill_random", ZEFILL_BOOL, "nc", "4x2048", &dropout},
 };
 
 #define ROW "%-15s %-5s %-11s %-12s %9s  %-12s %9s  "
 
 static bool prepare(const device_t *device, size_t index, size_t *checked)
 {
-    job_t job = {operation_named(tensors[index].operation),
-                 .random = {.seed = 42, .subsequence = index}};
+    job_t job = {.operation = operation_named(tensors[index].operation)};
+    if (tensors[index].random)
+        job.random = *tensors[index].random;
+    job.random.seed = 42;
+    job.random.subsequence = index;
     job.layout = parse_layout(tensors[index].dtype, tensors[index].tag, tensors[index].dims, "");
     size_t bytes = zefill_layout_bytes(&job.layout);
     bool pads = job.operation->padding == EFFECT_ZERO;

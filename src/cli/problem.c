@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* All of oneDNN's own zero-pad problems take a twentieth of this. */
 #define MAX_FILE_BYTES (4 * MIB)
@@ -117,13 +116,13 @@ static void read_benchdnn_line(reader_t *reader, char *line, const char *where)
     }
 }
 
-/* The first word that has letters and then '=', or the line's end. */
+/* The first word that has a name and then '=', or the line's end. */
 static char *find_key(char *line)
 {
     char *word = line;
     while (*word) {
         const char *after = word;
-        while (isalpha((unsigned char)*after))
+        while (isalpha((unsigned char)*after) || (after > word && (*after == '_' || *after == '-')))
             after++;
         if (after[strspn(after, BLANKS)] == '=')
             break;
@@ -133,10 +132,12 @@ static char *find_key(char *line)
     return word;
 }
 
+const char *const key_names[KEY_COUNT] = {"operation", "distribution", "draw_bits",
+                                          "offset",    "border",       "strides"};
+
 /* Moves the keys from the end of the line into `keys`. A value may hold blanks, as dims may. */
 static void take_keys(line_keys_t *keys, char *line, const char *where)
 {
-    static const char *const names[KEY_COUNT] = {"operation", "distribution", "border", "strides"};
     *keys = (line_keys_t){.where = text_of("%s", where)};
     char *first = find_key(line);
     for (char *word = first, *next; *word; word = next) {
@@ -146,15 +147,15 @@ static void take_keys(line_keys_t *keys, char *line, const char *where)
         value += strspn(value, BLANKS);
         next = find_key(value);
         int key = 0;
-        while (key < KEY_COUNT && strcasecmp(name.text, names[key]) != 0)
+        while (key < KEY_COUNT && !is_named(name.text, key_names[key]))
             key++;
         if (key == KEY_COUNT)
             die(EXIT_USAGE,
                 "%s'%s=' is not understood; a line may end with operation=, distribution=, "
-                "border= and strides=",
+                "draw_bits=, offset=, border= and strides=",
                 where, name.text);
         if (*keys->values[key].text || next == value)
-            die(EXIT_USAGE, "%s%s= needs one value, and may be given once", where, names[key]);
+            die(EXIT_USAGE, "%s%s= needs one value, and may be given once", where, key_names[key]);
         keys->values[key] = text_of("%.*s", (int)(next - value), value);
     }
     if (*first && first == line + strspn(line, BLANKS))

@@ -10,7 +10,17 @@
 void read_problems(const char *path, layout_callback_t *found, void *context);
 
 /* What may end a line as NAME=VALUE. A value that the line does not give is empty. */
-enum { KEY_OPERATION, KEY_DISTRIBUTION, KEY_BORDER, KEY_STRIDES, KEY_COUNT };
+enum {
+    KEY_OPERATION,
+    KEY_DISTRIBUTION,
+    KEY_DRAW_BITS,
+    KEY_OFFSET,
+    KEY_BORDER,
+    KEY_STRIDES,
+    KEY_COUNT
+};
+extern const char *const key_names[KEY_COUNT];
+
 typedef struct {
     text_t where; /* "FILE:LINE: " */
     text_t values[KEY_COUNT];

@@ -65,6 +65,32 @@ zefill_dtype_t parse_dtype(const char *name, const char *where)
     die(EXIT_USAGE, "%s'%s' is not a type; the types are%s", where, name, known.text);
 }
 
+text_t with_underscores(const char *name)
+{
+    text_t plain = text_of("%s", name);
+    for (char *gap; (gap = strpbrk(plain.text, "- "));)
+        *gap = '_';
+    return plain;
+}
+
+bool is_named(const char *typed, const char *name)
+{
+    text_t plain = with_underscores(typed);
+    size_t prefix = strncasecmp(plain.text, "zefill_", strlen("zefill_")) ? 0 : strlen("zefill_");
+    return strcasecmp(plain.text + prefix, with_underscores(name).text) == 0;
+}
+
+uint64_t parse_number(const char *text, uint64_t max, const char *where)
+{
+    char *end;
+    errno = 0;
+    uint64_t value = strtoull(text, &end, 10);
+    if (!isdigit((unsigned char)*text) || end[strspn(end, BLANKS)] || errno || value > max)
+        die(EXIT_USAGE, "%s'%s' is not a whole number from 0 to %llu", where, text,
+            (unsigned long long)max);
+    return value;
+}
+
 static _Noreturn void bad_dims(const char *text, const char *where, const char *cause)
 {
     die(EXIT_USAGE, "%sdims '%s': %s; write them as 1x3x224x224", where, text, cause);

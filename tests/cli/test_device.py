@@ -150,6 +150,8 @@ class ProblemFiles(CommandTest):
             "f32 ab 3x5 strides=64x1 operation=fill_random_shard distribution=bits",
             "f16:bfyx:1x3x8x8:nopad border=0,0,0,1",
             "f16 aB8b 2x3",
+            "bool,s32 a 99 distribution=integers Draw-Bits = 16 offset=18446744073709551615",
+            "bf16 ba 3x5 draw_bits=16\tdistribution=normal",
         ]
         rows = json.loads(self.zefill(*FROM_STDIN, stdin="\n".join(lines).encode())[0])["rows"]
         self.assertEqual(
@@ -164,6 +166,9 @@ class ProblemFiles(CommandTest):
                 ("fill_random_shard bits f32 ab 3x5, strides 64,1", "fill_random_shard", 3 * 64),
                 ("f16 bfyx 1x3x8x8, border 0,0,0,1", "zero_pad", 3 * 8 * 10 * 2),
                 ("f16 aB8b 2x3", "zero_pad", 32),
+                (f"integers bool, 16-bit draws, offset {2**64 - 1}", "fill_random", 99),
+                (f"integers s32, 16-bit draws, offset {2**64 - 1}", "fill_random", 396),
+                ("normal bf16 ba 3x5, 16-bit draws", "fill_random_tensor", 30),
             ],
         )
 
@@ -182,6 +187,9 @@ class ProblemFiles(CommandTest):
             ("f32 ab 2x3 distribution=gauss", "'gauss' is not a distribution"),
             ("s8 ab 2x3 distribution=normal", ""),
             ("f32 ab 2x3 operation=zero_pad distribution=bits", "zero_pad takes no distribution"),
+            ("f32 ab 2x3 draw_bits=16", "draw_bits= needs a distribution="),
+            ("f32 a 9 distribution=bits offset=-1", "offset=: '-1' is not a whole number"),
+            ("u8 a 9 distribution=bernoulli draw_bits=8,16", "draw_bits=: '8,16' is not a whole"),
             ("f32 ab 2x3 border=1", "the border '1' needs one size for each"),
             ("f32 ab 2x3 strides=4", "strides=: it does not have one stride for each"),
             ("f32 ab 2x3 strides=4,1 border=1,1", "a layout with its own strides has no room"),

@@ -24,6 +24,7 @@ static const char help[] =
     "  --no-driver-fill   do not time the driver's fill\n"
     "  --quiet            show no progress\n\n"
     "A problem may end with operation=NAMES, distribution=NAMES, border=SIZES or strides=SIZES.\n"
+    "With a distribution it may also have draw_bits=N and offset=N.\n"
     "On the virtual GPU the defaults are --runs 1 --shrink 4096 --flush none.\n\n"
     "Examples:\n"
     "  zefill bench --json > figures.json\n"

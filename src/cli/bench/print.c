@@ -61,7 +61,8 @@ static void print_json_row(const row_t *row, const result_t *result)
     if (row->job.operation->data == EFFECT_RANDOM && !row->job.network) {
         print_json_string("distribution", distribution_names[row->job.random.distribution]);
         print_json_string("type", zefill_dtype_name(row->job.layout.dtype));
-        printf("\"type_bits\": %d, \"max\": %lld, ", zefill_dtype_bits(row->job.layout.dtype),
+        printf("\"type_bits\": %d, \"draw_bits\": %u, \"max\": %lld, ",
+               zefill_dtype_bits(row->job.layout.dtype), row->job.random.draw_bits,
                (long long)row->job.random.max);
     }
     print_json_string("status", statuses[result->status]);

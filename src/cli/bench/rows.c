@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
 
 void rows_add(rows_t *rows, const char *name, job_t job)
 {
@@ -50,10 +49,11 @@ zefill_random_t plain_random(zefill_distribution_t distribution, zefill_dtype_t 
         random.mean = 1;
         break;
     case ZEFILL_INTEGERS:
-        random.max = zefill_dtype_bits(dtype) > 16 ? 999
-                     : dtype == ZEFILL_BOOL        ? 1
-                     : is_f8                       ? 6
-                                                   : 99;
+        random.max = zefill_dtype_bits(dtype) > 16   ? 999
+                     : dtype == ZEFILL_BOOL          ? 1
+                     : is_f8                         ? 6
+                     : zefill_dtype_bits(dtype) == 4 ? 3
+                                                     : 99;
         break;
     case ZEFILL_BERNOULLI:
         random.probability = 0.9;
@@ -64,26 +64,27 @@ zefill_random_t plain_random(zefill_distribution_t distribution, zefill_dtype_t 
     return random;
 }
 
+zefill_random_t with_draw_bits(zefill_random_t random, uint32_t draw_bits)
+{
+    random.draw_bits = draw_bits;
+    random.max = draw_bits ? MIN(random.max, 99) : random.max;
+    return random;
+}
+
+text_t random_name(const zefill_random_t *random, const char *shape)
+{
+    text_t name = text_of("%s %s", distribution_names[random->distribution], shape);
+    if (random->draw_bits)
+        text_append(&name, ", %u-bit draws", random->draw_bits);
+    if (random->offset)
+        text_append(&name, ", offset %llu", (unsigned long long)random->offset);
+    return name;
+}
+
 bool can_draw(const zefill_random_t *random, zefill_dtype_t dtype)
 {
     uint64_t element;
     return zefill_fill_random_host(&element, dtype, 1, random) == ZE_RESULT_SUCCESS;
-}
-
-static text_t with_underscores(const char *name)
-{
-    text_t plain = text_of("%s", name);
-    for (char *gap; (gap = strpbrk(plain.text, "- "));)
-        *gap = '_';
-    return plain;
-}
-
-/* Case does not matter, nor does the prefix that the name has in the header. */
-static bool is_named(const char *typed, const char *name)
-{
-    text_t plain = with_underscores(typed);
-    size_t prefix = strncasecmp(plain.text, "zefill_", strlen("zefill_")) ? 0 : strlen("zefill_");
-    return strcasecmp(plain.text + prefix, with_underscores(name).text) == 0;
 }
 
 bool takes_one_layout(const operation_t *operation)
@@ -141,12 +142,24 @@ typedef struct {
     line_keys_t keys;
 } source_t;
 
+/* The value of a key that only goes with a distribution, or 0. */
+static uint64_t random_key(const line_keys_t *keys, int key, uint64_t max)
+{
+    const char *value = keys->values[key].text;
+    text_t where = text_of("%s%s=", keys->where.text, key_names[key]);
+    if (*value && !*keys->values[KEY_DISTRIBUTION].text)
+        die(EXIT_USAGE, "%s needs a distribution=", where.text);
+    return *value ? parse_number(value, max, text_of("%s: ", where.text).text) : 0;
+}
+
 /* Adds a row for each distribution of the line, or just one. The row's name starts with what the
  * line says of the operation and the distribution. */
 static void add_distributions(const source_t *source, job_t job, const char *prefix,
                               const char *shape)
 {
     const char *where = source->keys.where.text;
+    uint32_t draw_bits = (uint32_t)random_key(&source->keys, KEY_DRAW_BITS, UINT32_MAX);
+    uint64_t offset = random_key(&source->keys, KEY_OFFSET, UINT64_MAX);
     text_t names = source->keys.values[KEY_DISTRIBUTION];
     char *rest = NULL, *name = strtok_r(names.text, "," BLANKS, &rest);
     if (!name)
@@ -155,10 +168,11 @@ static void add_distributions(const source_t *source, job_t job, const char *pre
         die(EXIT_USAGE, "%s%s takes no distribution", where, job.operation->name);
     for (; name; name = strtok_r(NULL, "," BLANKS, &rest)) {
         zefill_distribution_t kind = parse_distribution(name, where);
-        job.random = plain_random(kind, job.layout.dtype);
+        job.random = with_draw_bits(plain_random(kind, job.layout.dtype), draw_bits);
+        job.random.offset = offset;
         if (!can_draw(&job.random, job.layout.dtype))
             die(EXIT_USAGE, "%s%s", where, zefill_last_error());
-        rows_add(source->rows, text_of("%s%s %s", prefix, distribution_names[kind], shape).text,
+        rows_add(source->rows, text_of("%s%s", prefix, random_name(&job.random, shape).text).text,
                  job);
     }
 }

@@ -47,6 +47,12 @@ extern const char *const distribution_names[];
 /* Ordinary parameters for a pairing of distribution and type. */
 zefill_random_t plain_random(zefill_distribution_t distribution, zefill_dtype_t dtype);
 
+/* The same with narrower draws, and with no more integers than those can choose among. */
+zefill_random_t with_draw_bits(zefill_random_t random, uint32_t draw_bits);
+
+/* Such as "normal bf16, 16-bit draws" for the shape "bf16". */
+text_t random_name(const zefill_random_t *random, const char *shape);
+
 /* Whether the library takes that pairing. If not, zefill_last_error() says why. */
 bool can_draw(const zefill_random_t *random, zefill_dtype_t dtype);
 

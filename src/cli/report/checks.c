@@ -12,20 +12,20 @@ enum { SHRINK = 16384 };
  */
 #define CORE_BYTES (48 * KIB)
 
-/* The library picks a kernel by the distribution and the type, and has others for a tensor whose
- * order in memory is not the logical one. */
-static void add_random_fills(rows_t *rows, zefill_distribution_t distribution, zefill_dtype_t dtype)
+/* The library picks a kernel by the distribution, the draw and the type, and has others for a
+ * tensor whose order in memory is not the logical one. */
+static void add_random_fills(rows_t *rows, zefill_random_t random, zefill_dtype_t dtype)
 {
     job_t job = {operation_named("fill_random"),
                  .layout = flat_layout(dtype, rows->device->info.compute_units * CORE_BYTES + 8),
-                 .misalignment = 8, .random = plain_random(distribution, dtype)};
+                 .misalignment = 8, .random = random};
     if (!can_draw(&job.random, dtype))
         return; /* a pairing that makes no sense */
-    text_t name = text_of("%s %s", distribution_names[distribution], zefill_dtype_name(dtype));
-    rows_add(rows, name.text, job);
+    rows_add(rows, random_name(&random, zefill_dtype_name(dtype)).text, job);
     job.operation = operation_named("fill_random_tensor");
     job.layout = parse_layout(dtype, "nChw16c", "2x19x7x9", "");
-    rows_add(rows, text_of("%s nChw16c", name.text).text, job);
+    rows_add(rows, random_name(&random, text_of("%s nChw16c", zefill_dtype_name(dtype)).text).text,
+             job);
 }
 
 static rows_t list_checks(const device_t *device)
@@ -36,7 +36,8 @@ static rows_t list_checks(const device_t *device)
     rows.group = "pairings";
     for (zefill_distribution_t kind = ZEFILL_DEFAULT; distribution_names[kind]; kind++)
         for (zefill_dtype_t dtype = ZEFILL_F64; zefill_dtype_bits(dtype); dtype++)
-            add_random_fills(&rows, kind, dtype);
+            for (uint32_t bits = 0; bits <= 32; bits += bits ? bits : 8)
+                add_random_fills(&rows, with_draw_bits(plain_random(kind, dtype), bits), dtype);
     return rows;
 }
 

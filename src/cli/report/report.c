@@ -137,6 +137,7 @@ static rows_t list_headlines(const device_t *device, unsigned shrink)
     rows_add_lines(&rows, "f16 nChw16c 256x3x224x224 operation=zero_pad\n"
                           "f32 a 268435456 distribution=uniform,normal\n"
                           "bf16 a 536870912 distribution=uniform,normal\n"
+                          "bf16 a 536870912 distribution=normal draw_bits=16\n"
                           "f32 OIhw16i16o 2048x2048x3x3 distribution=normal\n");
     return rows;
 }
