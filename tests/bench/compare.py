@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs `zefill bench`, times cudaMemset, cuRAND and PyTorch on the same NVIDIA GPU, and prints the
+"""Runs `zefill bench`, times the peers of peers.py on the same NVIDIA GPU, and prints the
 headline rows in Markdown. Other options, such as --only GROUPS, go to `zefill bench`.
 
 The exit code is 1 if a result was wrong, a figure could not be taken, or a ratio passed its limit
@@ -21,14 +21,27 @@ from peers import Peers, Report, Row, peers_of
 HEADLINES = {
     "zero": ["*B"],
     "pattern": ["4-byte *", "12-byte *", "255-byte *"],
-    "random": ["bits s32", "* f32", "* bf16", "bernoulli bool", "normal f64"],
+    "random": [
+        "bits s32",
+        "* f32",
+        "* bf16",
+        "bernoulli bool",
+        "normal f64",
+        "*-bit draws",
+        "*, offset 1",
+    ],
     "pad": ["*"],
     "cliffs": ["* u4 BA16a64b4a *", "* f32 ab *", "* f32 nchw *"],
     "layouts": ["normal f32 *", "normal bf16 *", "default s8 *", "default u4 ba *"],
     "models": ["*"],
     "serving": ["*"],
 }
-PEER_NAMES = {"memset": "cudaMemset", "curand": "cuRAND", "torch": "PyTorch"}
+PEER_NAMES = {
+    "memset": "cudaMemset",
+    "curand": "cuRAND",
+    "kernel": "cuRAND kernel",
+    "torch": "PyTorch",
+}
 OVER_FLAT = "Time / flat"
 RATIOS = [*(f"Speed / {name}" for name in PEER_NAMES.values()), OVER_FLAT]
 

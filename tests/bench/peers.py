@@ -1,14 +1,17 @@
-"""Times cudaMemset, cuRAND and PyTorch on an NVIDIA GPU, by the method of `zefill bench`."""
+"""Times cudaMemset, cuRAND, kernels written on cuRAND's device functions, and PyTorch on an NVIDIA
+GPU, by the method of `zefill bench`."""
 
 import contextlib
 import ctypes
 import importlib
 import shutil
 import statistics
+import struct
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
 from ctypes import byref, c_float, c_size_t, c_void_p
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +25,16 @@ CURAND_CALLS: dict[str, tuple[str, list[c_float]]] = {
     "uniform f32": ("curandGenerateUniform", []),
     "normal f32": ("curandGenerateNormal", [c_float(0), c_float(1)]),
 }
+# The kernels of peers.cu, and the mean and the deviation of their values.
+KERNELS = {
+    "uniform f32": (0.5, 12**-0.5),
+    "uniform bf16": (0.5, 12**-0.5),
+    "normal f32": (0, 1),
+    "normal bf16": (0, 1),
+    "normal f64": (0, 1),
+    "bernoulli bool": (0.9, 0.3),
+}
+GROUPS_PER_MULTIPROCESSOR = [2, 4, 6, 8, 16, 32, 64, 128, 256]
 TORCH_TYPES = {
     "f64": "float64",
     "f32": "float32",
@@ -45,6 +58,23 @@ TORCH_CALLS: dict[str, Callable[[Any, Any, Row], object]] = {
 }
 
 
+def kernel_name(row: Row) -> str:
+    return f"{row['distribution']} {row['type']}"
+
+
+def check_values(row: Row, data: bytes) -> None:
+    """Raises unless these values, from a kernel of peers.cu, have the right mean and deviation."""
+    if row["type"] == "bf16":
+        data = b"".join(b"\0\0" + data[i : i + 2] for i in range(0, len(data), 2))
+    code = {"f64": "d", "bool": "B"}.get(row["type"], "f")
+    values = [value for (value,) in struct.iter_unpack(code, data)]
+    mean, deviation = KERNELS[kernel_name(row)]
+    found = statistics.fmean(values), statistics.pstdev(values)
+    tolerance = 8 * deviation / len(values) ** 0.5
+    if not (abs(found[0] - mean) < tolerance and abs(found[1] - deviation) < tolerance):
+        raise RuntimeError(f"its mean and deviation are {found}, not {mean, deviation}")
+
+
 def peers_of(row: Row) -> Iterator[str]:
     """The methods of Peers that do the work of a row."""
     if row["group"] in ("zero", "pattern"):
@@ -52,6 +82,8 @@ def peers_of(row: Row) -> Iterator[str]:
     if row["group"] == "random" and row["name"] in CURAND_CALLS:
         yield "curand"
     is_flat_random = row["operation"] == "fill_random"
+    if is_flat_random and kernel_name(row) in KERNELS:
+        yield "kernel"
     if is_flat_random and row["distribution"] in TORCH_CALLS and row["type"] in TORCH_TYPES:
         yield "torch"
 
@@ -66,7 +98,7 @@ class Peers:
         with tempfile.TemporaryDirectory() as folder:
             library = f"{folder}/peers.so"
             source = Path(__file__).with_name("peers.cu")
-            flags = ["-O2", "-arch=native", "-shared", "-Xcompiler", "-fPIC"]
+            flags = ["-O2", "--use_fast_math", "-arch=native", "-shared", "-Xcompiler", "-fPIC"]
             subprocess.run([self.nvcc, *flags, source, "-o", library], check=True)
             self.cuda = ctypes.CDLL(library)
         self.cuda.peer_error.restype = ctypes.c_char_p
@@ -119,6 +151,21 @@ class Peers:
         with self.memory(row["bytes"]) as pointer:
             time = self.time(lambda: call(function, generator, pointer, count, *parameters))
         call("curandDestroyGenerator", generator)
+        return time
+
+    def kernel(self, row: Row) -> float:
+        """With the best of several grids. The buffer's end shows whether it did its work."""
+        name, size = kernel_name(row).encode(), row["bytes"] // 16 * 16
+        end = ctypes.create_string_buffer(min(size, 1 << 16))
+        with self.memory(size) as pointer:
+            self.call("memset", pointer, c_size_t(size))
+            time = min(
+                self.time(partial(self.call, "fill", name, pointer, c_size_t(size), groups))
+                for groups in GROUPS_PER_MULTIPROCESSOR
+            )
+            end_pointer = c_void_p((pointer.value or 0) + size - len(end))
+            self.call("read", end, end_pointer, c_size_t(len(end)))
+        check_values(row, end.raw)
         return time
 
     def torch(self, row: Row) -> float:

@@ -5,6 +5,8 @@ import copy
 import io
 import json
 import os
+import random
+import struct
 import subprocess
 import sys
 import tempfile
@@ -14,13 +16,14 @@ from pathlib import Path
 from unittest import mock
 
 import compare
+import peers
 
 
 class SlowPeers:
     torch_version = "0"
 
     def __init__(self, report):
-        self.memset = self.curand = self.torch = lambda row: 300
+        self.memset = self.curand = self.kernel = self.torch = lambda row: 300
 
 
 class Compare(unittest.TestCase):
@@ -34,7 +37,7 @@ class Compare(unittest.TestCase):
             cls.table = subprocess.check_output(command, text=True)
             cls.report = json.loads(figures.read_text())
 
-    def faults(self, changes, peers=SlowPeers):
+    def faults(self, changes, timers=SlowPeers):
         """As if at full size on an NVIDIA GPU, where each row and its flat fill take 100 us."""
         report = copy.deepcopy(self.report) | {"device": "NVIDIA", "shrink": 1}
         for row in report["rows"]:
@@ -43,7 +46,7 @@ class Compare(unittest.TestCase):
         with (
             mock.patch("subprocess.run", return_value=mock.Mock(stdout=json.dumps(report) + "\n")),
             mock.patch("sys.argv", ["compare.py"]),
-            mock.patch("compare.Peers", peers),
+            mock.patch("compare.Peers", timers),
             contextlib.redirect_stdout(io.StringIO()),
             contextlib.redirect_stderr(io.StringIO()) as messages,
         ):
@@ -62,6 +65,19 @@ class Compare(unittest.TestCase):
 
     def test_every_limit_has_a_row_and_a_figure(self):
         self.assertEqual(self.faults({}), "")
+
+    def test_narrow_draws_have_the_peers_of_their_type(self):
+        found = {row["name"]: list(peers.peers_of(row)) for row in self.report["rows"]}
+        for name in "normal bf16, 16-bit draws", "bernoulli bool, 8-bit draws":
+            self.assertEqual(found[name], ["kernel", "torch"])
+
+    def test_a_kernel_with_wrong_values_has_no_time(self):
+        source = random.Random(1)
+        data = b"".join(struct.pack("f", source.gauss(0, 1))[2:] for _ in range(8192))
+        peers.check_values({"distribution": "normal", "type": "bf16"}, data)
+        for name, dtype, wrong in ("uniform", "bf16", data), ("normal", "f32", bytes(4096)):
+            with self.assertRaisesRegex(RuntimeError, "mean and deviation"):
+                peers.check_values({"distribution": name, "type": dtype}, wrong)
 
     def test_a_passed_limit_fails(self):
         faults = self.faults({"normal f32": {"us": 600}})
