@@ -7,8 +7,9 @@ from pathlib import Path
 
 from running import run_on
 
-# One work-group of every so many runs. A prime seldom falls in step with a layout.
-SAMPLE = 7
+# The most work-groups that run of each launch.
+SAMPLE = 64
+EVERY_GROUP = 2**32 - 1
 
 WORKLOAD = "tests/intel/zefill-workload"
 

@@ -232,5 +232,8 @@ uint64_t work_line_bytes(const work_t *work)
             i++;
         hits += i < per_line;
     }
-    return bytes * (uint64_t)work->copies * hits / SAMPLES;
+    unsigned takes = work->operation->takes;
+    uint64_t arrays = takes & TAKES_TAILS ? 2 : takes & (TAKES_SLICES | TAKES_ROWS) ? 1 : 0;
+    return bytes * (uint64_t)work->copies * hits / SAMPLES +
+           arrays * (uint64_t)work->id_count * sizeof(int64_t);
 }

@@ -27,7 +27,8 @@ int64_t work_length(const work_t *work, int64_t id);
 /* What the operation must write, or for a count must read. A kernel may store some bytes twice. */
 uint64_t work_needed_bytes(const work_t *work);
 
-/* The bytes of the cache lines that hold those, estimated from a sample of the lines. */
+/* The bytes of the cache lines that hold those, estimated from a sample of the lines, and of the
+ * ids, lengths or seeds that it reads. */
 uint64_t work_line_bytes(const work_t *work);
 
 #endif

@@ -67,7 +67,7 @@ __attribute__((constructor)) void read_settings(void)
         .address_bits = model->memory_gib >= 64 ? 57 : 48, /* those for data centres */
         .is_i915 = read_choice("ZEFILL_VIRTUAL_KERNEL", "i915", "xe", has_i915),
         .moves_allocations = read_choice("ZEFILL_VIRTUAL_PLACES", "awkward", "driver", true),
-        .sample = read_number("ZEFILL_VIRTUAL_SAMPLE", 1024, 1),
+        .sample = read_number("ZEFILL_VIRTUAL_SAMPLE", UINT32_MAX, 0),
         .counts_path = getenv("ZEFILL_VIRTUAL_COUNTS"),
         .profile_path = getenv("ZEFILL_VIRTUAL_PROFILE"),
     };

@@ -15,7 +15,7 @@ extern struct settings {
     uint32_t cores, tiles, address_bits;
     bool is_i915; /* or else xe */
     bool moves_allocations;
-    uint32_t sample;                        /* one work-group runs of every so many */
+    uint32_t sample;                        /* the most groups to run of a launch, or 0 */
     const char *counts_path, *profile_path; /* or NULL */
 } settings;
 

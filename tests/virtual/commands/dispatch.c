@@ -135,6 +135,14 @@ static void run_group(const uint32_t id[3], bool is_backwards, size_t id_bytes)
     }
 }
 
+/* One from each of `shares` equal shares, at a place that falls in step with no layout. */
+static uint64_t pick_group(uint64_t share, uint64_t shares, uint64_t groups)
+{
+    uint64_t first = (__uint128_t)share * groups / shares;
+    uint64_t end = (__uint128_t)(share + 1) * groups / shares;
+    return first + ((share + 1) * 0x9e3779b97f4a7c15 >> 32) % (end - first);
+}
+
 void run_launch(const struct launch *next)
 {
     launch = next;
@@ -160,9 +168,11 @@ void run_launch(const struct launch *next)
         counts[i] = launch->end_group[i] - launch->first_group[i];
     }
     struct tally tally = counts_start(code, counts[0] * counts[1] * counts[2]);
-    uint64_t step = *code->name && tally.groups >= 16ULL * settings.sample ? settings.sample : 1;
+    bool is_sampled = *code->name && settings.sample && settings.sample < tally.groups;
+    uint64_t groups_to_run = is_sampled ? settings.sample : tally.groups;
     size_t id_bytes = make_local_ids();
-    for (uint64_t number = step / 2; number < tally.groups; number += step, tally.groups_run++) {
+    for (; tally.groups_run < groups_to_run; tally.groups_run++) {
+        uint64_t number = pick_group(tally.groups_run, groups_to_run, tally.groups);
         const uint32_t id[3] = {launch->first_group[0] + number % counts[0],
                                 launch->first_group[1] + number / counts[0] % counts[1],
                                 launch->first_group[2] + number / counts[0] / counts[1]};
