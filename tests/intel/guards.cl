@@ -34,6 +34,36 @@ KERNEL(read_local_at)
     out[get_global_id(0)] = words[first + get_local_id(0)];
 }
 
+KERNEL(read_local_strided)
+{
+    volatile __local uint words[64 * 17];
+    out[get_global_id(0)] = words[first * get_local_id(0)];
+}
+
+/* A turn has two instructions for the float pipe, and one for the maths pipe. */
+KERNEL(use_pipes)
+{
+    float x = get_global_id(0);
+    __attribute__((opencl_unroll_hint(1))) for (uint turn = 0; turn < first; turn++) x =
+        floor(native_sqrt(x * x));
+    out[get_global_id(0)] = as_uint(x);
+}
+
+/* It keeps more words than a thread has registers for, while some lanes leave its loop early. */
+__attribute__((intel_reqd_sub_group_size(32))) KERNEL(spill)
+{
+    enum { WORDS = 96 };
+    uint words[WORDS], sum = 0;
+    __attribute__((opencl_unroll_hint)) for (uint i = 0; i < WORDS; i++) words[i] =
+        get_global_id(0) + i;
+    for (uint turn = 0; turn < first + get_global_id(0) % 3; turn++) {
+        __attribute__((opencl_unroll_hint)) for (uint i = 0; i < WORDS; i++) words[i] ^=
+            words[(i + WORDS - 1) % WORDS] + i;
+    }
+    __attribute__((opencl_unroll_hint)) for (uint i = 0; i < WORDS; i++) sum += words[i];
+    out[get_global_id(0)] = sum;
+}
+
 /* With `first`, each item waits before it reads what its mirror image wrote. */
 KERNEL(exchange)
 {

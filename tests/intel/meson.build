@@ -88,10 +88,15 @@ if virtual_absence == '' and intel_tools != '' and native_versions.length() > 1 
   counts = [files('../../scripts/intel-counts'), '--no-build', '--build', meson.project_build_root()]
   test('counts within their limits', python, args: counts, depends: [virtual_gpu, workload],
     suite: 'virtual', timeout: 900)
+  test('workload and survey', python, suite: 'virtual', depends: [virtual_gpu, workload], timeout: 300,
+    args: ['-B', files('test_workload.py'), meson.project_build_root()])
 else
-  test('counts within their limits', python, suite: 'virtual',
-    args: ['-c', skip_script, 'it needs the virtual GPU, -Dintel_tools and the native binaries of spirv/'])
+  foreach name : ['counts within their limits', 'workload and survey']
+    test(name, python, suite: 'virtual',
+      args: ['-c', skip_script, 'it needs the virtual GPU, -Dintel_tools and the native binaries of spirv/'])
+  endforeach
 endif
+test('cost model', python, args: ['-B', files('test_costs.py')], suite: 'intel')
 kernel_env = {
   'PYTHONPATH': meson.project_source_root() / 'scripts/kernels', 'PYTHONDONTWRITEBYTECODE': '1',
 }

@@ -117,14 +117,15 @@ def flat(_: Random) -> Shape:
     return Shape("a", [1])
 
 
-PADDED = [blocked, blocked, bordered]
-TENSORS = [plain, odd, permuted, blocked, pitched, bordered]
+Maker = Callable[[Random], Shape]
+PADDED: list[Maker] = [blocked, blocked, bordered]
+TENSORS: list[Maker] = [plain, odd, permuted, blocked, pitched, bordered]
 
 
 @dataclass(frozen=True)
 class Operation:
     name: str
-    shapes: list[Callable[[Random], Shape]]
+    shapes: list[Maker]
     types: tuple[str, ...] = tuple(TYPE_BITS)
     layouts: int = 3  # for each type and size
     is_random: bool = False
@@ -135,6 +136,7 @@ OPERATIONS = [
     Operation("zero_out_batch", [flat], ("u8",)),
     Operation("zero_out_mode", [flat], ("u8",)),
     Operation("fill", [flat], ("u8",), layouts=12),
+    Operation("advance_counter", [flat], ("s64",), layouts=1),
     Operation("advance_counters", [flat], ("s64",), layouts=1),
     *(Operation(name, PADDED) for name in ["zero_pad", "zero_pad_batch", "fill_padding"]),
     Operation("count_dirty_padding", PADDED),
@@ -177,6 +179,8 @@ def other_words(rng: Random, name: str, dtype: str, shape: Shape) -> Iterator[st
 
 
 def make_problem(rng: Random, operation: Operation, dtype: str, size_bytes: int, draw: str) -> str:
+    if operation.name == "advance_counter":
+        return "advance_counter s64 a 1"
     copies = rng.choice([4, 12, 64]) if "batch" in operation.name else 1
     shape = rng.choice(operation.shapes)(rng)
     shape.fit(size_bytes * 8 // TYPE_BITS[dtype] // copies)

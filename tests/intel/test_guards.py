@@ -3,7 +3,6 @@
 usage: test_guards.py BUILD OCLOC GPU...
 """
 
-import json
 import math
 import os
 import struct
@@ -11,9 +10,11 @@ import subprocess
 import sys
 import tempfile
 import unittest
+from collections import Counter
 from pathlib import Path
 
-from running import run_on
+from counting import read_launch
+from running import read_profile, run_on
 
 BUILD, OCLOC, GPUS = Path(sys.argv[1]), sys.argv[2], sys.argv[3:]
 PROGRAM = "tests/intel/zefill-run-kernel"
@@ -71,6 +72,15 @@ def computed(item, first, second):
         float_bits(half_value(b & 0xFBFF)),
     ]
     return [result % 2**32 for result in results]
+
+
+def spilled(item, first):
+    """What the kernel `spill` must give."""
+    words = [item + i for i in range(96)]
+    for _ in range(first + item % 3):
+        for i in range(96):
+            words[i] = (words[i] ^ words[i - 1] + i) % 2**32
+    return sum(words) % 2**32
 
 
 class Guards(unittest.TestCase):
@@ -153,18 +163,44 @@ class Guards(unittest.TestCase):
                 expected = computed(item, *factors)
                 self.assertEqual(list(words[: len(expected)]), expected, f"item {item} on {gpu}")
 
+    def counts(self, gpu, kernel, **arguments):
+        log = self.folder / "counts"
+        log.unlink(missing_ok=True)
+        self.words(gpu, kernel, counts=log, **arguments)
+        (launch,) = (each for each in map(read_launch, log.read_text().splitlines()) if each.kernel)
+        return launch.counts
+
     def test_counts_are_those_of_the_profile_and_the_geometry(self):
-        log, profile = self.folder / "counts", self.folder / "profile"
-        self.words("arc-a770", "store_at", counts=log, profile=profile)
-        (counts,) = (
-            each for each in map(json.loads, log.read_text().splitlines()) if each["kernel"]
-        )
-        lines = [line.split() for line in profile.read_text().splitlines()]
-        runs = sum(int(line[0]) for line in lines if line[0] != "kernel")
-        self.assertEqual(counts["instructions"], runs)
+        profile = self.folder / "profile"
+        counts = self.counts("arc-a770", "store_at", profile=profile)
+        instructions = read_profile(profile.read_text())["store_at"]
+        self.assertEqual(Counter(counts), sum((each.counts for each in instructions), Counter()))
         self.assertEqual(counts["messages"], 128 // 16)
         self.assertEqual(counts["stored_bytes"], 512)
         self.assertEqual((counts["store_lines"], counts["load_lines"]), (8, 0))
+
+    def test_each_pipe_counts_the_registers_of_its_own_instructions(self):
+        for gpu in GPUS:
+            registers = 128 * 4 // (32 if gpu in ("tiger-lake", "arc-a770") else 64)
+            short, long = (self.counts(gpu, "use_pipes", first=turns) for turns in (1, 11))
+            per_turn = {pipe: (long[pipe] - short[pipe]) / 10 / registers for pipe in long}
+            self.assertEqual([per_turn[pipe] for pipe in ("float", "maths", "f64")], [2, 1, 0], gpu)
+            self.assertGreater(per_turn["integer"], 0)
+
+    def test_local_words_conflict_only_if_they_differ_and_share_a_bank(self):
+        for stride, conflicts in {0: 0, 1: 0, 2: 8, 16: 120, 17: 0}.items():
+            counts = self.counts("arc-a770", "read_local_strided", first=stride)
+            self.assertEqual((counts["local_lines"], counts["conflicts"]), (8, conflicts), stride)
+
+    def test_a_sample_runs_so_many_groups_and_counts_for_all(self):
+        self.assertEqual(self.words("arc-a770", "store_at", sample=1).count(7), 64)
+        self.assertEqual(self.counts("arc-a770", "store_at", sample=1)["stored_bytes"], 512)
+
+    def test_spilled_registers_come_back(self):
+        expected = [spilled(item, first=3) for item in range(128)]
+        for gpu in set(GPUS) - {"tiger-lake"}:
+            self.assertEqual(self.words(gpu, "spill", first=3), expected, gpu)
+            self.assertGreater(self.counts(gpu, "spill", first=3)["load_lines"], 0, gpu)
 
 
 if __name__ == "__main__":

@@ -52,16 +52,17 @@ static int take_choice(words_t *words, const char *key, const char *const *choic
     die(EXIT_USAGE, "'%s%s' is not one of:%s", key, text, known.text);
 }
 
-static ze_result_t fill_by_driver(const arguments_t *a)
+static ze_result_t zero_by_driver(const arguments_t *a)
 {
-    return zeCommandListAppendMemoryFill(a->list, a->tensors->ptr, a->value, a->pattern_bytes,
+    static const uint8_t zeros[ZEFILL_MAX_PATTERN_BYTES];
+    return zeCommandListAppendMemoryFill(a->list, a->tensors->ptr, zeros, a->pattern_bytes,
                                          zefill_layout_bytes(a->tensors->layout), NULL, 0, NULL);
 }
 
 static const operation_t *find_operation(const char *name)
 {
-    static const operation_t peer = {"driver_fill", fill_by_driver, .takes = TAKES_FLAT,
-                                     .data = EFFECT_PATTERN};
+    static const operation_t peer = {"driver_fill", zero_by_driver, .takes = TAKES_FLAT,
+                                     .data = EFFECT_ZERO};
     if (strcmp(name, peer.name) == 0)
         return &peer;
     text_t known = {""};
@@ -149,7 +150,9 @@ work_t work_parse(const char *problem)
     work.copies = take_number(&words, "copies=", 1, takes & TAKES_BATCH ? MAX_BATCH : 1, 1);
     work.misalignment_bytes = take_number(&words, "misalign=", 0, 255, 0);
     work.pattern_bytes = take_number(&words, "pattern=", 1, ZEFILL_MAX_PATTERN_BYTES,
-                                     work.operation->append == fill_by_driver ? 1 : 8);
+                                     work.operation->append == zero_by_driver ? 1 : 8);
+    const char *saved_path = take(&words, "save=");
+    work.saved_path = text_of("%s", saved_path ? saved_path : "");
     work.random = take_random(&words, work.layout.dtype);
     const char *stray = take(&words, "");
     if (stray)

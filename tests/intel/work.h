@@ -2,6 +2,7 @@
 #ifndef TESTS_INTEL_WORK_H
 #define TESTS_INTEL_WORK_H
 
+#include "cli/cli.h"
 #include "cli/operations.h"
 
 enum lengths { LENGTHS_WHOLE, LENGTHS_EMPTY, LENGTHS_SEEDED, LENGTHS_CAUSAL };
@@ -16,6 +17,7 @@ typedef struct {
     int slice_dim, tail_dim;
     int64_t id_count; /* of slices, or of rows */
     enum lengths lengths;
+    text_t saved_path; /* empty, or a file for the first tensor, as saved.h describes it */
 } work_t;
 
 work_t work_parse(const char *problem);

@@ -1,8 +1,8 @@
 /* Runs each of its arguments, a problem, once, and checks nothing, so that scripts/intel-counts can
  * count it. After each it prints the bytes that are needed and those of their cache lines, or else
  * why the library refused. */
-#include "cli/cli.h"
 #include "device.h"
+#include "saved.h"
 #include "work.h"
 
 #include <inttypes.h>
@@ -54,10 +54,9 @@ static void add_arrays(arguments_t *arguments, const work_t *work)
 
 static void add_tensors(arguments_t *arguments, const work_t *work)
 {
-    enum { ALIGNMENT = 256 };
     static pool_t pool;
     static zefill_init_t tensors[MAX_BATCH];
-    size_t slot_bytes = (zefill_layout_bytes(&work->layout) / ALIGNMENT + 2) * ALIGNMENT;
+    size_t slot_bytes = (zefill_layout_bytes(&work->layout) / GUARD_BYTES + 4) * GUARD_BYTES;
     uint8_t *memory = pool_reserve(&pool, slot_bytes * (size_t)work->copies);
     zefill_init_t tensor = {.layout = &work->layout, .random = &work->random};
     if (work->shard_dim >= 0) {
@@ -69,9 +68,26 @@ static void add_tensors(arguments_t *arguments, const work_t *work)
     }
     arguments->tensors = tensors;
     for (; arguments->count < (size_t)work->copies; memory += slot_bytes) {
-        tensor.ptr = memory + work->misalignment_bytes;
+        tensor.ptr = memory + GUARD_BYTES + work->misalignment_bytes;
         tensors[arguments->count++] = tensor;
     }
+}
+
+static void poison(uint8_t *start, size_t bytes)
+{
+    void *host = memset(resize(NULL, bytes, 1), POISON, bytes);
+    gpu_copy(start, host, bytes);
+    free(host);
+}
+
+static void save(const char *path, const uint8_t *start, size_t bytes)
+{
+    void *host = resize(NULL, bytes, 1);
+    gpu_copy(host, start, bytes);
+    FILE *file = fopen(path, "wb");
+    if (!file || fwrite(host, 1, bytes, file) != bytes || fclose(file) != 0)
+        die(EXIT_FAILURE, "cannot write to %s", path);
+    free(host);
 }
 
 static void run(const work_t *work)
@@ -91,8 +107,14 @@ static void run(const work_t *work)
     add_tensors(&arguments, work);
     if (work->operation->takes & (TAKES_SLICES | TAKES_ROWS))
         add_arrays(&arguments, work);
+    uint8_t *guarded = (uint8_t *)arguments.tensors->ptr - GUARD_BYTES;
+    size_t guarded_bytes = zefill_layout_bytes(&work->layout) + 2 * GUARD_BYTES;
+    if (*work->saved_path.text)
+        poison(guarded, guarded_bytes);
     ze_result_t result = work->operation->append(&arguments);
     list_run(arguments.list);
+    if (*work->saved_path.text)
+        save(work->saved_path.text, guarded, guarded_bytes);
     if (result == ZE_RESULT_SUCCESS)
         printf("done %" PRIu64 " %" PRIu64 "\n", work_needed_bytes(work), work_line_bytes(work));
     else

@@ -38,6 +38,8 @@ struct surface find_surface(const struct thread *thread, enum surface_kind kind,
 {
     enum { BUFFER = 4, SCRATCH = 6, STATE_BYTES = 64 };
     const struct state *state = launch->state;
+    if (kind == SURFACE_SCRATCH && !(handle = state->scratch >> 4))
+        fault("kernel \"%s\" spills, and has no surface for that", code->name);
     if (kind == SURFACE_IN_TABLE) {
         uint64_t tables = state->binding_tables ? state->binding_tables : state->surface;
         handle =

@@ -34,6 +34,16 @@ static bool decode_fields(struct message *out, struct fields fields)
     return bytes && (code == LOAD_CODE || code == STORE_CODE || make_atomic(out, atomics[code]));
 }
 
+/* It is signed, and takes the bits of the extended descriptor that the surface leaves. */
+static int32_t address_offset(enum surface_kind kind, uint32_t extended)
+{
+    if (kind == NO_SURFACE)
+        return (int32_t)extended >> 12;
+    if (kind == SURFACE_IN_TABLE)
+        return (int32_t)(extended << 8) >> 20;
+    return ((int32_t)extended >> 19) * 16 + (int32_t)field(extended, 15, 12);
+}
+
 bool decode_cache(struct message *out, uint32_t bits, uint32_t extended,
                   const struct dialect *dialect)
 {
@@ -50,8 +60,7 @@ bool decode_cache(struct message *out, uint32_t bits, uint32_t extended,
     else if (out->memory == GLOBAL && out->address_bytes != 8)
         return false;
     if (dialect->has_message_offsets)
-        out->address_offset =
-            kind == NO_SURFACE ? (int32_t)extended >> 12 : (int32_t)(extended << 8) >> 20;
+        out->address_offset = address_offset(kind, extended);
     const struct fields fields = {
         .code = field(bits, 5, 0),
         .format = field(bits, 11, 9),

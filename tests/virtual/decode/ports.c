@@ -20,7 +20,20 @@ static bool choose_surface(struct message *out, uint32_t descriptor)
     return out->memory != GLOBAL || out->surface_kind;
 }
 
-/* Data port 0: Gen12LP's local memory, and Arc's arguments. */
+/* The descriptor has the whole address of a spill. */
+static bool make_spill(struct message *out, uint32_t descriptor)
+{
+    enum { HWORD_BYTES = 32 };
+    out->access = field(descriptor, 17, 17) ? STORE : LOAD;
+    out->surface_kind = SURFACE_SCRATCH;
+    out->address_bytes = 4;
+    out->address_scale = 0;
+    out->address_offset = (int32_t)field(descriptor, 11, 0) * HWORD_BYTES;
+    make_block(out, HWORD_BYTES << field(descriptor, 13, 12), HWORD_BYTES);
+    return true;
+}
+
+/* Data port 0: Gen12LP's local memory, Arc's arguments, and the spills of Arc and PVC. */
 bool decode_port_0(struct message *out, uint32_t bits)
 {
     enum {
@@ -34,6 +47,8 @@ bool decode_port_0(struct message *out, uint32_t bits)
     uint32_t code = field(bits, 18, 14);
     if (code == FENCE)
         return true;
+    if (field(bits, 18, 18))
+        return make_spill(out, bits);
     out->access = code < WRITE_OWORDS ? LOAD : STORE;
     if (!choose_surface(out, bits))
         return false;

@@ -234,6 +234,15 @@ INLINE void move_elements(struct message message, size_t bytes, uint32_t lanes,
     }
 }
 
+/* Unlike other blocks, a spill leaves out the dwords of the lanes that are off. */
+static void move_spill(const struct instruction *in, uint32_t enabled, uint8_t *to,
+                       const uint8_t *from)
+{
+    for (size_t i = 0; i < in->message->element_bytes / 4; i++)
+        if (enabled >> i % in->lanes & 1)
+            memcpy(to + 4 * i, from + 4 * i, 4);
+}
+
 void execute_send(struct thread *thread, const struct instruction *in)
 {
     struct message *message = in->message;
@@ -264,6 +273,9 @@ void execute_send(struct thread *thread, const struct instruction *in)
         return;
     if (message->access == ATOMIC)
         run_atomic(message, lanes, memory, data, result);
+    else if (message->surface_kind == SURFACE_SCRATCH)
+        move_spill(in, enabled_lanes(thread, in), message->access == STORE ? *memory : result,
+                   message->access == STORE ? data : *memory);
     else if (message->element_bytes == 4)
         move_elements(*message, 4, lanes, memory, data, result);
     else if (message->element_bytes == 2)
