@@ -142,14 +142,20 @@ struct Kernel {
     Work work;
     uint32_t seed, turns;
 
+    // Blocks are counted in 32 bits, so that the compiler knows the rest of Philox's counter.
+    static uint64_t offset_of(uint32_t vector)
+    {
+        return uint64_t(vector * (width / 4)) * 4;
+    }
+
     void operator()(sycl::nd_item<1> item) const
     {
-        uint64_t offset = item.get_global_id(0) * turns * width;
-        Library<width> library(seed, offset);
+        auto first = uint32_t(item.get_global_id(0)) * turns;
+        Library<width> library(seed, offset_of(first));
         Vector *to = out + item.get_global_id(0);
         for (uint32_t turn = 0; turn < turns; turn++, to += item.get_global_range(0)) {
             if (!keeps_engine)
-                library = Library<width>(seed, offset + uint64_t(turn) * width);
+                library = Library<width>(seed, offset_of(first + turn));
             auto values = library.draw(work);
             Vector vector;
 #pragma unroll
