@@ -5,6 +5,7 @@
 #ifndef ZEFILL_KERNELS_CONVERT_H
 #define ZEFILL_KERNELS_CONVERT_H
 
+#include "draws.h"
 #include "encode.h"
 #include "standard.h"
 
@@ -29,16 +30,44 @@ INLINE float floor16_steps(const struct line *line, uint32_t u)
     return fused(fused((float)(uint16_t)u, line->slope, 0x1p23F), 1, line->intercept);
 }
 
+INLINE struct words integer_codes(const struct source *s, struct words k)
+{
+    uint32_t up = 32 - s->bits;
+    if (s->encoding.kind == ENCODING_INTEGER)
+        return (struct words){k.x << up, k.y << up, k.z << up, k.w << up};
+    return encode32(s, (struct numbers){(float)(int32_t)k.x, (float)(int32_t)k.y,
+                                        (float)(int32_t)k.z, (float)(int32_t)k.w});
+}
+
+INLINE uint32_t integer16(const struct interval *interval, uint32_t u)
+{
+    return (uint32_t)interval->least +
+           ((uint16_t)u * (uint32_t)(uint16_t)(interval->width + 1) >> 16);
+}
+
+INLINE float normal_of16(const struct line *line, uint32_t u)
+{
+    return normal16(fused((float)(uint16_t)u, line->point_step, line->first_point));
+}
+
 /* The codes for four draws of 16 bits. */
 INLINE struct words codes16(const struct source *s, uint32_t first, uint32_t second)
 {
     const struct line *line = &s->line;
-    struct words u = {first, first >> 16, second, second >> 16};
+    struct words u = {first, top_half(first), second, top_half(second)};
     if (s->method == METHOD_FLOOR16)
         return encode32_down(s,
                              (struct numbers){floor16_steps(line, u.x), floor16_steps(line, u.y),
                                               floor16_steps(line, u.z), floor16_steps(line, u.w)});
-    return codes_on_line(s, (struct numbers){(short)u.x, (short)u.y, (short)u.z, (short)u.w});
+    if (s->method == METHOD_INTEGERS16)
+        return integer_codes(
+            s, (struct words){integer16(&s->interval, u.x), integer16(&s->interval, u.y),
+                              integer16(&s->interval, u.z), integer16(&s->interval, u.w)});
+    struct numbers z = {(short)u.x, (short)u.y, (short)u.z, (short)u.w};
+    if (s->method == METHOD_NORMAL16)
+        z = (struct numbers){normal_of16(line, u.x), normal_of16(line, u.y), normal_of16(line, u.z),
+                             normal_of16(line, u.w)};
+    return codes_on_line(s, z);
 }
 
 INLINE struct words convert16(const struct source *s, struct words u)
@@ -49,6 +78,28 @@ INLINE struct words convert16(const struct source *s, struct words u)
     return s->bits == 8 ? (struct words){a.x, b.x, 0, 0} : (struct words){a.x | b.x << 16, 0, 0, 0};
 }
 
+/* Tosses a coin for each draw of 8 or 16 bits in `u` at once, and leaves its code in the draw's
+ * place. A draw is past the last if adding the last's complement carries out of its top bit. */
+INLINE uint32_t coins(const struct coin *coin, uint32_t u, uint32_t draw_bits)
+{
+    uint32_t each = draw_bits == 8 ? 0x01010101U : 0x00010001U, tops = each << (draw_bits - 1);
+    uint32_t rest = (~coin->last_draw >> (32 - draw_bits)) * each;
+    uint32_t carries = (u & rest) | ((u | rest) & ((u & ~tops) + (rest & ~tops)));
+    return ((~carries & tops) >> (draw_bits - 1)) * (uint16_t)coin->one;
+}
+
+INLINE struct words convert_coins(const struct source *s, struct words u)
+{
+    uint32_t bits = s->method == METHOD_BERNOULLI8 ? 8 : 16;
+    u = (struct words){coins(&s->coin, u.x, bits), coins(&s->coin, u.y, bits),
+                       coins(&s->coin, u.z, bits), coins(&s->coin, u.w, bits)};
+    if (bits == 16 && s->bits < 16)
+        u = (struct words){halved(u.x, u.y, 16), halved(u.z, u.w, 16), 0, 0};
+    if (s->bits == 4)
+        u = (struct words){halved(u.x, u.y, 8), halved(u.z, u.w, 8), 0, 0};
+    return u;
+}
+
 /* Maps each draw to one of the `count` integers from `first` on. */
 INLINE struct words integers_from(uint32_t first, uint32_t count, struct words u)
 {
@@ -56,17 +107,8 @@ INLINE struct words integers_from(uint32_t first, uint32_t count, struct words u
                           first + high_u32(u.z, count), first + high_u32(u.w, count)};
 }
 
-INLINE struct words integer_codes(const struct source *s, struct words k)
-{
-    uint32_t up = 32 - s->bits;
-    if (s->encoding.kind == ENCODING_INTEGER)
-        return (struct words){k.x << up, k.y << up, k.z << up, k.w << up};
-    return encode32(s, (struct numbers){(float)(int32_t)k.x, (float)(int32_t)k.y,
-                                        (float)(int32_t)k.z, (float)(int32_t)k.w});
-}
-
 /* The standard values of the methods that put a draw of 32 bits on the line. */
-INLINE struct numbers standard_values(const struct source *s, struct words u)
+INLINE struct numbers standard_values(const struct source *s, struct words u, table_t table)
 {
     if (s->method == METHOD_UNIFORM32)
         return (struct numbers){
@@ -80,12 +122,12 @@ INLINE struct numbers standard_values(const struct source *s, struct words u)
         u = integers_from(s->line.first_draw, s->line.draw_count, u);
         extra = s->line.extra_bits;
     }
-    return (struct numbers){normal32(u.x, extra), normal32(u.y, extra), normal32(u.z, extra),
-                            normal32(u.w, extra)};
+    return (struct numbers){normal32(u.x, extra, table), normal32(u.y, extra, table),
+                            normal32(u.z, extra, table), normal32(u.w, extra, table)};
 }
 
 /* The codes for four draws of 32 bits. */
-INLINE struct words codes32(const struct source *s, struct words u)
+INLINE struct words codes32(const struct source *s, struct words u, table_t table)
 {
     if (s->method == METHOD_BERNOULLI32) {
         uint32_t one = (uint32_t)s->coin.one << (32 - s->bits), last = s->coin.last_draw;
@@ -93,7 +135,7 @@ INLINE struct words codes32(const struct source *s, struct words u)
                               u.w <= last ? one : 0};
     }
     if (s->method != METHOD_FLOOR32 && s->method != METHOD_INTEGERS32)
-        return codes_on_line(s, standard_values(s, u));
+        return codes_on_line(s, standard_values(s, u, table));
     struct words k = integers_from((uint32_t)s->interval.least, (uint32_t)s->interval.width + 1, u);
     if (s->method == METHOD_INTEGERS32)
         return integer_codes(s, k);
@@ -101,9 +143,11 @@ INLINE struct words codes32(const struct source *s, struct words u)
                                              floor_float((int32_t)k.z), floor_float((int32_t)k.w)});
 }
 
-INLINE struct words convert32(const struct source *s, struct words u)
+INLINE struct words convert32(const struct source *s, struct words u, table_t table)
 {
-    struct words v = codes32(s, u);
+    struct words v = codes32(s, u, table);
+    if (is_widened(s))
+        return words_of(as_f64(&s->encoding, v.y), as_f64(&s->encoding, v.w));
     if (s->bits != 32)
         return pack(v, s->bits);
     /* A tf32 is the one type whose word has bits to spare. */
@@ -139,7 +183,15 @@ INLINE uint64_t floor64(const struct source *s, uint32_t low, uint32_t high)
     /* Bounds with few digits, such as -1 and 1, take half the products. */
     uint64_t steps = count.low ? high_u64(join(low, high), s->interval.width + 1)
                                : (uint64_t)high * count.high + high_u32(low, count.high);
-    return encode64(&s->encoding, s->interval.least + steps, false);
+    steps += s->interval.least;
+    return s->encoding.kind == ENCODING_F64 ? encode64(&s->encoding, steps, false) : steps;
+}
+
+/* `slope` is positive. */
+INLINE int64_t on_line64(int64_t z, int64_t slope, int64_t intercept)
+{
+    return (int64_t)(high_u64((uint64_t)z, (uint64_t)slope) - (uint64_t)(z < 0 ? slope : 0)) +
+           intercept;
 }
 
 INLINE uint64_t code_on_line64(const struct source *s, uint64_t u)
@@ -148,7 +200,7 @@ INLINE uint64_t code_on_line64(const struct source *s, uint64_t u)
     if (s->method == METHOD_TRUNCATED64)
         u = line->first_draw + high_u64(u, line->draw_count);
     int64_t z = standard64(u, s->method != METHOD_EXPONENTIAL64);
-    int64_t x = line->intercept + high_s64(z, line->slope);
+    int64_t x = on_line64(z, line->slope, line->intercept);
     x = x < line->greatest ? x : line->greatest;
     return encode64(&s->encoding, (uint64_t)(x > line->least ? x : line->least), true);
 }
@@ -182,27 +234,24 @@ INLINE uint64_t masked(const struct mask *m, uint64_t codes)
     return (codes ^ (((codes & m->rest) + m->carry) & codes & m->top)) & m->keep;
 }
 
-/* The codes of a unit, packed from the lowest bit on, given its 128 bits of the stream. */
-INLINE struct words convert(const struct source *s, struct words u)
+/* The codes of a unit, packed from the lowest bit on, given its draws. */
+INLINE struct words convert(const struct source *s, struct words u, table_t table)
 {
     if (s->method == METHOD_BITS)
         return u;
     if (s->method == METHOD_MASK)
         return words_of(masked(&s->mask, join(u.x, u.y)), masked(&s->mask, join(u.z, u.w)));
     /* The tests of `bits` let a kernel for one width leave out the methods of the others. */
-    if (s->log_unit == 3)
-        return s->bits <= 16 ? convert16(s, u) : u;
-    if (s->bits == 64 && s->log_unit < 2)
+    if (s->log_unit >= 3 && s->bits > 16)
+        return u;
+    if (s->log_unit >= 3)
+        return s->method >= METHOD_BERNOULLI8 ? convert_coins(s, u) : convert16(s, u);
+    if (s->bits == 64 && s->log_unit < 2 && !is_widened(s))
         return convert64(s, u);
     if (s->bits == 32 && s->log_unit < 2)
         return integer_codes(s, (struct words){integer32(&s->interval, u.x, u.y),
                                                integer32(&s->interval, u.z, u.w), 0, 0});
-    return s->bits <= 32 ? convert32(s, u) : u;
-}
-
-INLINE struct words unit_values(const struct source *s, struct cursor at)
-{
-    return convert(s, draw(s->seed, s->subsequence, at));
+    return s->bits <= 32 || is_widened(s) ? convert32(s, u, table) : u;
 }
 
 #endif

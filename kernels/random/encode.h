@@ -62,6 +62,29 @@ INLINE uint64_t encode64(const struct encoding *e, uint64_t steps, bool nearest)
     return join(0, top) + digits;
 }
 
+/* The f64 code of the f32 code `code`. */
+INLINE uint64_t as_f64(const struct encoding *e, uint32_t code)
+{
+    int32_t size = (int32_t)(code & ~SIGN_BIT);
+    uint32_t bias = size ? 1023 - 127 : 0;
+    /* A subnormal counts steps of 2^-149. */
+    if (e->kind != ENCODING_F32 && size && size < 1 << 23) {
+        size = (int32_t)float_bits((float)size);
+        bias -= 149;
+    }
+    return join((uint32_t)size << 29, (((uint32_t)size >> 3) + (bias << 20)) | (code & SIGN_BIT));
+}
+
+/* Joins the low halves of the fields of `bits` bits, 8 or 16, whose high halves are 0. */
+INLINE uint32_t halved(uint32_t first, uint32_t second, uint32_t bits)
+{
+    if (bits == 8) {
+        first = (first | first >> 4) & 0x00ff00ffU;
+        second = (second | second >> 4) & 0x00ff00ffU;
+    }
+    return ((first | first >> 8) & 0xffff) | (second | second >> 8) << 16;
+}
+
 /* Joins the top `bits` of each word. */
 INLINE struct words pack(struct words v, uint32_t bits)
 {
@@ -70,9 +93,8 @@ INLINE struct words pack(struct words v, uint32_t bits)
                               0};
     if (bits == 32)
         return v;
-    uint32_t down = 32 - bits;
-    uint32_t pair = v.x >> down | v.y >> down << bits, next = v.z >> down | v.w >> down << bits;
-    return (struct words){pair | next << 2 * bits, 0, 0, 0};
+    uint32_t bytes = top_bytes(v.x, v.y, v.z, v.w);
+    return (struct words){bits == 8 ? bytes : halved(bytes >> 4 & 0x0f0f0f0fU, 0, 8), 0, 0, 0};
 }
 
 #endif

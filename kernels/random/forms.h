@@ -20,7 +20,8 @@
     F(uniform_f16, METHOD_UNIFORM16, 16, ENCODING_SHIFTED, CLAMP_SIZE, X)                          \
     F(normal_f32, METHOD_NORMAL32, 32, ENCODING_F32, CLAMP_NONE, X)                                \
     F(normal_bf16, METHOD_NORMAL32, 16, ENCODING_TOP, CLAMP_NONE, X)                               \
-    F(normal_f16, METHOD_NORMAL32, 16, ENCODING_SHIFTED, CLAMP_NONE, X)
+    F(normal_f16, METHOD_NORMAL32, 16, ENCODING_SHIFTED, CLAMP_NONE, X)                            \
+    F(normal16_bf16, METHOD_NORMAL16, 16, ENCODING_TOP, CLAMP_NONE, X)
 
 #define FLOAT_FORMS(F, X)                                                                          \
     F(uniform_f64, METHOD_FLOOR64, 64, ENCODING_F64, ANY, X)                                       \
@@ -28,6 +29,9 @@
     F(uniform_f8, METHOD_UNIFORM16, 8, ENCODING_SHIFTED, CLAMP_SIZE, X)                            \
     F(uniform16, METHOD_UNIFORM16, ANY, ENCODING_SHIFTED, ANY, X)                                  \
     F(normal_f64, METHOD_NORMAL64, 64, ENCODING_F64, ANY, X)                                       \
+    F(normal32_f64, METHOD_NORMAL32, 64, ENCODING_F32, CLAMP_NONE, X)                              \
+    F(normal16_f8, METHOD_NORMAL16, 8, ENCODING_SHIFTED, ANY, X)                                   \
+    F(normal16, METHOD_NORMAL16, ANY, ANY, ANY, X)                                                 \
     F(truncated32, METHOD_TRUNCATED32, ANY, ANY, CLAMP_BOTH, X)                                    \
     F(exponential_f32, METHOD_EXPONENTIAL32, 32, ENCODING_F32, CLAMP_NONE, X)                      \
     F(exponential_bf16, METHOD_EXPONENTIAL32, 16, ENCODING_TOP, CLAMP_NONE, X)                     \
@@ -36,9 +40,13 @@
 #define LAST_FORMS(F, X)                                                                           \
     F(integers_f16, METHOD_INTEGERS32, 16, ENCODING_SHIFTED, ANY, X)                               \
     F(integers_f8, METHOD_INTEGERS32, 8, ENCODING_SHIFTED, ANY, X)                                 \
+    F(integers16_s8, METHOD_INTEGERS16, 8, ENCODING_INTEGER, ANY, X)                               \
+    F(integers16, METHOD_INTEGERS16, ANY, ANY, ANY, X)                                             \
     F(integers32, METHOD_INTEGERS32, ANY, ANY, ANY, X)                                             \
     F(integers64, METHOD_INTEGERS64, 32, ANY, ANY, X)                                              \
     F(integers128, METHOD_INTEGERS128, 64, ANY, ANY, X)                                            \
+    F(bernoulli8, METHOD_BERNOULLI8, 8, ANY, ANY, X)                                               \
+    F(bernoulli16, METHOD_BERNOULLI16, ANY, ANY, ANY, X)                                           \
     F(bernoulli32, METHOD_BERNOULLI32, ANY, ANY, ANY, X)                                           \
     F(bernoulli64, METHOD_BERNOULLI64, 64, ANY, ANY, X)                                            \
     F(any, ANY, ANY, ANY, ANY, X)
@@ -48,16 +56,25 @@
 #define FORM_ENUMERATOR(name, method, bits, kind, clamp, X) FORM_##name,
 enum form { FORMS(FORM_ENUMERATOR, ) };
 
+/* Whether draws are ever widened for the method. */
+INLINE bool may_have_parts(const struct source *s)
+{
+    return is_widened(s) || s->method == METHOD_FLOOR64 || s->method == METHOD_INTEGERS32 ||
+           (s->method >= METHOD_BERNOULLI16 && s->method <= METHOD_BERNOULLI64);
+}
+
 /* `source`, with the fields that are not ANY set to the given values. */
 INLINE struct source with_fields(struct source source, uint32_t method, uint32_t bits,
                                  uint32_t kind, uint32_t clamp)
 {
     if (method != ANY)
         source.method = method;
-    if (method != ANY && method > METHOD_MASK)
-        source.log_unit = log_unit_of(method);
     if (bits != ANY)
         source.bits = bits;
+    if (method != ANY && method > METHOD_MASK)
+        source.log_unit = log_unit_of(&source);
+    if (!may_have_parts(&source))
+        source.log_parts = 0;
     if (kind != ANY)
         source.encoding.kind = kind;
     source.encoding.clamp = clamp == ANY ? CLAMP_BOTH : clamp;

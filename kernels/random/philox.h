@@ -70,36 +70,4 @@ INLINE struct words funnel(struct words a, struct words b, uint32_t shift)
                           straddle(a.z, a.w, shift), straddle(a.w, b.x, shift)};
 }
 
-/* Where some draws lie in the stream. Adding to `low` moves it by whole blocks, while `low` stays
- * below UINT32_MAX. A loop that does so need not repeat the work that depends on the high words. */
-struct cursor {
-    uint32_t low, high; /* of the first block's index */
-    uint32_t next_high; /* of the next block's */
-    uint32_t shift;     /* the bits to skip */
-    bool needs_next;
-};
-
-/* For `count` draws from element `index` on. A block holds 2^`log_unit`, and at least `count`. */
-INLINE struct cursor cursor_at(uint64_t index, uint32_t log_unit, uint32_t count)
-{
-    uint32_t unit = 1U << log_unit, skipped = (uint32_t)index & (unit - 1);
-    uint32_t high = (uint32_t)(index >> 32), next_high = (uint32_t)((index + unit) >> 32);
-    return (struct cursor){straddle((uint32_t)index, high, log_unit), high >> log_unit,
-                           next_high >> log_unit, skipped << (7 - log_unit),
-                           skipped + count > unit};
-}
-
-/* Bits past the cursor's last draw are unspecified. */
-INLINE struct words draw(uint64_t seed, uint64_t subsequence, struct cursor at)
-{
-    /* A loop, so that a kernel has one copy of Philox here. The next block comes first. */
-    struct words first = {at.low, at.low, at.low, at.low}, next = first;
-    NO_UNROLL
-    for (uint32_t left = 1 + at.needs_next; left--;) {
-        next = first;
-        first = philox(seed, subsequence, at.low + left, left ? at.next_high : at.high);
-    }
-    return at.shift ? funnel(first, next, at.shift) : first;
-}
-
 #endif

@@ -11,6 +11,13 @@ struct halves {
     uint32_t low, high;
 };
 
+/* Modulo 2^64. */
+INLINE struct halves plus(struct halves a, uint32_t low, uint32_t high)
+{
+    uint32_t sum = a.low + low;
+    return (struct halves){sum, a.high + high + (sum < low)};
+}
+
 #ifdef __OPENCL_VERSION__
 #define TABLE static __attribute__((aligned(16))) __constant
 #define IN_TABLE __constant
@@ -35,8 +42,30 @@ INLINE struct halves halves_of(ulong n)
     return (struct halves){pair.x, pair.y};
 }
 
-#define high_u64 mul_hi
-#define high_s64 mul_hi
+/* Intel's compiler reads these parts of a word in place, where it would shift. */
+INLINE ushort top_half(uint n)
+{
+    return as_ushort2(n).y;
+}
+
+INLINE uint top_bytes(uint a, uint b, uint c, uint d)
+{
+    return as_uint((uchar4)(as_uchar4(a).w, as_uchar4(b).w, as_uchar4(c).w, as_uchar4(d).w));
+}
+
+/* For that reason too, this takes half the cycles of mul_hi(). */
+INLINE struct halves high_halves(struct halves a, struct halves b)
+{
+    struct halves first = plus(halves_of((ulong)a.high * b.low), mul_hi(a.low, b.low), 0);
+    struct halves second = plus(halves_of((ulong)a.low * b.high), first.low, 0);
+    return plus(plus(halves_of((ulong)a.high * b.high), first.high, 0), second.high, 0);
+}
+
+INLINE ulong high_u64(ulong a, ulong b)
+{
+    struct halves high = high_halves(halves_of(a), halves_of(b));
+    return as_ulong((uint2)(high.low, high.high));
+}
 
 INLINE uint float_bits(float x)
 {
@@ -60,6 +89,21 @@ INLINE float float_from(uint bits)
 INLINE struct halves halves_of(uint64_t n)
 {
     return (struct halves){(uint32_t)n, (uint32_t)(n >> 32)};
+}
+
+INLINE struct halves high_halves(struct halves a, struct halves b)
+{
+    return halves_of(high_u64((uint64_t)a.high << 32 | a.low, (uint64_t)b.high << 32 | b.low));
+}
+
+INLINE uint16_t top_half(uint32_t n)
+{
+    return (uint16_t)(n >> 16);
+}
+
+INLINE uint32_t top_bytes(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
+{
+    return a >> 24 | b >> 24 << 8 | c >> 24 << 16 | d >> 24 << 24;
 }
 
 INLINE uint32_t high_u32(uint32_t a, uint32_t b)

@@ -1,25 +1,8 @@
 /* Several runs of random values in one launch. */
-#include "run.cl.h"
-
-INLINE uint fill_whole_blocks_as(const struct portion *portion, struct source source)
-{
-    return fill_whole_blocks(portion, &source);
-}
 
 /* The forms that models are initialised with have loops of their own. */
-INLINE uint fill_whole_blocks_by_form(const struct portion *portion, struct source source)
-{
-#define FORM_CASE(name, method, bits, kind, clamp, X)                                              \
-    case FORM_##name:                                                                              \
-        return fill_whole_blocks_as(portion, as_##name(source));
-    switch (source.form) {
-        COMMON_FORMS(FORM_CASE, )
-    case FORM_truncated32:
-        return fill_whole_blocks_as(portion, as_truncated32(source));
-    default:
-        return fill_whole_blocks_as(portion, as_any(source));
-    }
-}
+#define LOOP_FORMS(F, X) COMMON_FORMS(F, X) F(truncated32, , , , , X)
+#include "run.cl.h"
 
 /* Whole words take half as many moves as the run's fields would. */
 union run_copy {
@@ -50,7 +33,6 @@ __kernel void random_batch(POINTERS_32(PARAMETER, p), __global const ulong *coun
         TAKE(5);
     struct source source = in_slot(as_any(copy.run.source), &slot);
     source.offset = first_index(&source, counter);
-    struct portion portion =
-        find_portion(slot.ptr, &copy.run, &source, team_index() - slot.first_team);
-    fill_units(&portion, &source, fill_whole_blocks_by_form(&portion, source));
+    RUN_MEMORY;
+    fill_run(slot.ptr, &copy.run, &source, team_index() - slot.first_team, table, ring);
 }

@@ -1,54 +1,80 @@
-/* The walker over a run of random values. */
+/* The walker over a run of random values. A group takes consecutive units, one for each item in
+ * each step. Define LOOP_FORMS as a list of forms, to give each a loop of its own in one kernel.
+ *
+ * Stores are aligned to a word at least, but a unit of the stream may start inside one:
+ *
+ *     words      |. . . .|. . . .|. . . .|. . . .|. . . .|
+ *     units       . . .|a a a a a a a a|b b b b b b b b|c       the lag is 3 elements
+ *     stores     [. . . a a a a a][a a a b b b b b]
+ *
+ * Each item then hands its last word to the next, so that no block is computed twice. */
 #ifndef ZEFILL_KERNELS_RUN_CL_H
 #define ZEFILL_KERNELS_RUN_CL_H
 
 #include "random.cl.h"
 #include "random.h"
 
-/* One team's portion of a run. Places count elements from `base`, which is aligned to a unit. */
+/* An item may be a step ahead of one that still reads the step before its own. */
+#define RING_WORDS (4 * TEAM)
+
+/* One group's portion of a run. Places count elements from `base`, where its first store goes. */
 struct portion {
     __global uchar *base;
-    ulong index;   /* in the stream, of place 0 */
-    uint from, to; /* the places to fill */
+    ulong first_unit; /* its number in the stream */
+    uint from, to;    /* the places to fill */
+    uint lag;         /* the place where that unit starts */
+    bool is_aligned;  /* stores are whole units, and aligned to their size */
 };
 
+/* `team` counts from the run's first. */
 INLINE struct portion find_portion(__global uchar *ptr, const struct random_run *run,
                                    const struct source *source, uint team)
 {
     uint log_nibbles = 31 - clz(source->bits) - 2, lead_bytes = (uint)(size_t)ptr % RUN_ALIGNMENT;
     uint lead = (lead_bytes * 2 + run->first_nibble) >> log_nibbles;
-    uint length = run->steps * TEAM << source->log_unit;
-    ulong skipped = (ulong)team * length;
-    return (struct portion){.base = ptr - lead_bytes + (ulong)team * (length / 2 << log_nibbles),
-                            .index = source->offset - lead + skipped,
-                            .from = team ? 0 : lead,
-                            .to = before(lead + run->count, skipped, length)};
-}
+    uint unit = 1U << source->log_unit, in_word = (7U >> log_nibbles) & (unit - 1);
+    /* Every store moves back, to the word where its unit starts. The last group makes up for it. */
+    uint phase = ((uint)source->offset - lead) & (unit - 1), back = (phase + in_word) & ~in_word;
 
-INLINE uint unit_bytes_of(const struct source *source)
-{
-    return source->method <= METHOD_MASK ? 16 : (source->bits << source->log_unit) / 8;
+    uint lanes = (uint)get_local_size(0), item_el = run->steps << source->log_unit;
+    uint first_item = team * TEAM + (uint)get_group_id(0) * lanes % TEAM, length = lanes * item_el;
+    ulong skipped = (ulong)first_item * item_el;
+    uint left = before(lead + run->count, skipped, length + 1);
+    return (struct portion){.base = ptr - (lead_bytes + (back << log_nibbles) / 2) +
+                                    (skipped << log_nibbles) / 2,
+                            .first_unit = (source->offset - lead + skipped) >> source->log_unit,
+                            .from = before(lead + back, skipped, RUN_ALIGNMENT * 4),
+                            .to = left > length ? length
+                                  : left        ? left + back
+                                                : 0,
+                            .lag = -phase & in_word,
+                            .is_aligned = !phase};
 }
 
 /* The widest element that a method can have. With it, a kernel that takes several widths leaves out
  * the stores that it never needs. */
-INLINE uint widest_of(uint method)
+INLINE uint widest_of(const struct source *source)
 {
-    if (method == METHOD_UNIFORM16 || method == METHOD_INTEGERS32)
-        return 16;
-    return method == METHOD_BERNOULLI32 || method == METHOD_TRUNCATED32 ? 32 : 64;
+    if (source->method <= METHOD_MASK)
+        return 64;
+    return min(128U >> source->log_unit, 64U);
 }
 
-INLINE void store_unit(__global uchar *p, struct words v, const struct source *source)
+/* `p` is aligned to the unit, or else to a word or the unit, whichever is less. */
+INLINE void store_unit(__global uchar *p, struct words v, const struct source *source,
+                       bool is_aligned)
 {
-    uint bytes = unit_bytes_of(source);
-    bool has_eight = source->log_unit == 3, is_narrow = widest_of(source->method) == 16;
-    /* Eight elements take at least 4 bytes, and fewer narrow ones at most 8. */
-    if (bytes == 16 && (has_eight || !is_narrow))
+    uint bytes = unit_bytes(source);
+    /* No element has fewer than 4 bits. */
+    if (bytes == 16 && is_aligned)
         *(__global uint4 *)p = (uint4)(v.x, v.y, v.z, v.w);
-    else if (bytes == 8)
+    else if (bytes == 16)
+        vstore4((uint4)(v.x, v.y, v.z, v.w), 0, (__global uint *)p);
+    else if ((bytes == 8 || source->log_unit == 4) && is_aligned)
         *(__global uint2 *)p = (uint2)(v.x, v.y);
-    else if (bytes == 4 || has_eight)
+    else if (bytes == 8 || source->log_unit == 4)
+        vstore2((uint2)(v.x, v.y), 0, (__global uint *)p);
+    else if (bytes == 4 || source->log_unit == 3)
         *(__global uint *)p = v.x;
     else
         *(__global ushort *)p = (ushort)v.x;
@@ -59,11 +85,11 @@ INLINE void store_element(__global uchar *base, uint at, struct words v,
                           const struct source *source)
 {
     __global uchar *p = base + at / 2;
-    if (source->bits == 64 && widest_of(source->method) >= 64)
+    if (source->bits == 64 && widest_of(source) >= 64)
         *(__global uint2 *)p = (uint2)(v.x, v.y);
-    else if (source->bits == 32 && widest_of(source->method) >= 32)
+    else if (source->bits == 32 && widest_of(source) >= 32)
         *(__global uint *)p = v.x;
-    else if (source->bits == 16)
+    else if (source->bits == 16 && widest_of(source) >= 16)
         *(__global ushort *)p = (ushort)v.x;
     else if (source->bits == 8)
         *p = (uchar)v.x;
@@ -71,51 +97,117 @@ INLINE void store_element(__global uchar *base, uint at, struct words v,
         store_nibble(base, at, v.x);
 }
 
-/* The quick way, for whole units that are each one block of the stream. Only the block's low word
- * changes, so the work on the other words leaves the loop. Returns the item's next place. */
-INLINE uint fill_whole_blocks(const struct portion *portion, const struct source *source)
+/* Stores those of a unit's worth of `codes`, from the place `at` on, that lie in the portion. */
+INLINE void store_part(const struct portion *portion, const struct source *source, uint at,
+                       struct words codes)
 {
-    uint unit = 1U << source->log_unit, lane = item_index() % TEAM;
-    uint unit_bytes = unit_bytes_of(source);
-    struct cursor first = cursor_at(portion->index, source->log_unit, unit);
-    uint low = first.low + lane, units = portion->to >> source->log_unit, end = first.low + units;
-    if (first.shift || first.low > UINT_MAX - TEAM - units || lane * unit < portion->from)
-        return lane * unit;
-    __global uchar *p = portion->base + lane * unit_bytes;
+    uint to = min(at + (1U << source->log_unit), portion->to);
     NO_UNROLL
-    for (; low < end; low += TEAM, p += TEAM * unit_bytes) {
-        struct words block = philox(source->seed, source->subsequence, low, first.high);
-        store_unit(p, convert(source, block), source);
-    }
-    return (low - first.low) * unit;
+    for (; at < to; at++, codes = funnel(codes, codes, source->bits))
+        if (at >= portion->from)
+            store_element(portion->base, at * (source->bits / 4), codes, source);
 }
 
-/* The general way, from the place `at` on. A unit may be partial, and may join two blocks. */
-INLINE void fill_units(const struct portion *portion, const struct source *source, uint at)
+/* The codes of the unit that has the number `low`, moved up by `lag_bits` behind the end of the
+ * unit before. All the items of a group call this. */
+INLINE struct words lagged(struct words v, uint low, uint lag_bits, uint bytes, __local uint *ring)
 {
-    uint unit = 1U << source->log_unit, nibbles = source->bits / 4;
+    ring[low % RING_WORDS] = bytes == 16 ? v.w : bytes == 8 ? v.y : bytes == 4 ? v.x : v.x << 16;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    uint rest = 32 - lag_bits;
+    return (struct words){ring[(low - 1) % RING_WORDS] >> rest | v.x << lag_bits,
+                          v.x >> rest | v.y << lag_bits,
+                          bytes > 8 ? v.y >> rest | v.z << lag_bits : 0,
+                          bytes > 8 ? v.z >> rest | v.w << lag_bits : 0};
+}
+
+/* An item's units in consecutive steps. Their numbers have the same high word. */
+struct stretch {
+    int own; /* the first one, counted from the portion's */
+    uint low, end, high;
+    bool is_plain; /* every item of the group has whole, aligned units */
+    bool is_whole;
+};
+
+INLINE void fill_stretch(const struct portion *portion, struct stretch stretch,
+                         struct source source, table_t table, __local uint *ring)
+{
+    uint lanes = (uint)get_local_size(0), bytes = unit_bytes(&source);
+    __global uchar *p = portion->base + stretch.own * bytes;
     NO_UNROLL
-    for (; at < portion->to; at += TEAM * unit) {
-        uint from = max(at, portion->from), to = min(at + unit, portion->to);
-        if (from >= to)
-            continue;
+    do {
         struct words codes =
-            unit_values(source, cursor_at(portion->index + from, source->log_unit, to - from));
-        /* The second test lets the compiler drop the loop below. */
-        if (to - from == unit || unit == 1) {
-            store_unit(portion->base + from * nibbles / 2, codes, source);
-            continue;
+            convert(&source, unit_draws(&source, stretch.low, stretch.high), table);
+        if (stretch.is_plain) {
+            store_unit(p, codes, &source, true);
+        } else {
+            if (source.bits < 32 && portion->lag)
+                codes = lagged(codes, stretch.low, portion->lag * source.bits, bytes, ring);
+            if (stretch.is_whole)
+                store_unit(p, codes, &source, false);
+            else if (source.log_unit)
+                store_part(portion, &source, (uint)stretch.own << source.log_unit, codes);
         }
-        NO_UNROLL
-        for (; from < to; from++, codes = funnel(codes, codes, source->bits))
-            store_element(portion->base, from * nibbles, codes, source);
+        p += lanes * bytes;
+        stretch.low += lanes;
+    } while (stretch.low != stretch.end);
+}
+
+INLINE void fill_by_form(const struct portion *portion, struct stretch stretch,
+                         struct source source, table_t table, __local uint *ring)
+{
+#ifdef LOOP_FORMS
+#define FORM_CASE(name, method, bits, kind, clamp, X)                                              \
+    case FORM_##name:                                                                              \
+        fill_stretch(portion, stretch, as_##name(source), table, ring);                            \
+        return;
+    switch (source.form) {
+        LOOP_FORMS(FORM_CASE, )
+    }
+#endif
+    fill_stretch(portion, stretch, source, table, ring);
+}
+
+/* A step is a stretch of its own if it has an end of the portion, or a carry into the high word.
+ * Every item of a group takes the same turns of both loops, as their barrier needs. */
+INLINE void fill_run(__global uchar *ptr, const struct random_run *run, const struct source *source,
+                     uint team, __local float4 *table_copy, __local uint *ring)
+{
+    struct portion portion = find_portion(ptr, run, source, team);
+    table_t table = load_table(table_copy, source);
+    uint lanes = (uint)get_local_size(0), log_unit = source->log_unit,
+         in_unit = (1U << log_unit) - 1;
+    int whole_from = (portion.from + in_unit) >> log_unit, whole_to = portion.to >> log_unit;
+    /* A step before the first gives item 0 the end of the unit before the portion. */
+    int first = portion.from < portion.lag ? -lanes : 0, units = (portion.to + in_unit) >> log_unit;
+    NO_UNROLL
+    while (first < units) {
+        uint to_carry = ~((uint)portion.first_unit + first);
+        uint whole = first < whole_from ? 0 : min((uint)(whole_to - first), to_carry) & -lanes;
+        int own = first + (int)get_local_id(0);
+        /* Indices wrap at 2^64, and so do the units that they lie in. */
+        struct halves number = halves_of(portion.first_unit + own);
+        struct stretch stretch = {.own = own,
+                                  .low = number.low,
+                                  .end = number.low + max(whole, lanes),
+                                  .high = number.high & UINT_MAX >> log_unit,
+                                  .is_plain = whole && portion.is_aligned,
+                                  .is_whole = own >= whole_from && own < whole_to};
+        fill_by_form(&portion, stretch, *source, table, ring);
+        first += max(whole, lanes);
     }
 }
+
+/* Declares the last two arguments of fill_run(). Compilers drop what a form has no use for. */
+#define RUN_MEMORY                                                                                 \
+    __local float4 table[TABLE_ROWS];                                                              \
+    __local uint ring[RING_WORDS]
 
 /* `source` is the run's, as its form. `counters`, `seeds` and `steps` may be NULL. */
 INLINE void fill_rows(__global uchar *ptr, __global const ulong *counters,
                       __global const ulong *seeds, __global const int *steps,
-                      const struct random_flat_args *args, struct source source)
+                      const struct random_flat_args *args, struct source source,
+                      __local float4 *table, __local uint *ring)
 {
     uint team = team_index();
     if (seeds) {
@@ -130,8 +222,7 @@ INLINE void fill_rows(__global uchar *ptr, __global const ulong *counters,
         }
     }
     source.offset = first_index(&source, counters);
-    struct portion portion = find_portion(ptr, &args->run, &source, team);
-    fill_units(&portion, &source, fill_whole_blocks(&portion, &source));
+    fill_run(ptr, &args->run, &source, team, table, ring);
 }
 
 #define FLAT_KERNEL(name, method, bits, kind, clamp, X)                                            \
@@ -139,7 +230,8 @@ INLINE void fill_rows(__global uchar *ptr, __global const ulong *counters,
                                 __global const ulong *seeds, __global const int *steps,            \
                                 struct random_flat_args args)                                      \
     {                                                                                              \
-        fill_rows(ptr, counters, seeds, steps, &args, as_##name(args.run.source));                 \
+        RUN_MEMORY;                                                                                \
+        fill_rows(ptr, counters, seeds, steps, &args, as_##name(args.run.source), table, ring);    \
     }
 
 #endif

@@ -76,11 +76,6 @@ INLINE struct corner find_corner(const struct tile_args *args, ulong index, uint
     return corner;
 }
 
-INLINE uint unit_bytes(const struct source *source)
-{
-    return source->method <= METHOD_MASK ? 16 : (source->bits << source->log_unit) / 8;
-}
-
 /* Rows are as long as the phase of the team's tiles makes them, which a counter may change. */
 INLINE struct board lay_out_board(__local uint *memory, const struct tile_args *args,
                                   const struct source *source, ulong index)

@@ -11,29 +11,28 @@
 
 /* Draws one unit of cells for each of `tiles` tiles, if any item needs it. */
 INLINE void draw_unit(struct board board, const struct source *source, uint unit, ulong first_block,
-                      ulong block_step, uint tiles)
+                      ulong block_step, uint tiles, table_t table)
 {
     uint ahead = board.blocks[unit], bytes = unit_bytes(source);
     if (ahead == NOT_DRAWN)
         return;
-    ulong block = first_block + ahead;
+    struct halves block = plus(halves_of(first_block), ahead, 0), step = halves_of(block_step);
     __local uchar *p = board.values + skewed(unit * bytes);
     NO_UNROLL
     do {
         /* Indices wrap at 2^64, and so do the blocks that they lie in. */
-        uint high = high_half(block) & 0xffffffffU >> source->log_unit;
-        struct words v =
-            convert(source, philox(source->seed, source->subsequence, low_half(block), high));
+        uint high = block.high & 0xffffffffU >> source->log_unit;
+        struct words v = convert(source, unit_draws(source, block.low, high), table);
         /* The tests of `bits` leave out the sizes that a width never has. */
         if (bytes == 16 && (source->bits > 4 || source->form == FORM_bits))
             vstore4((uint4)(v.x, v.y, v.z, v.w), 0, (__local uint *)p);
-        else if (source->bits >= 16 || (source->bits == 8 && bytes == 8))
+        else if (source->bits >= 16 || bytes == 8)
             vstore2((uint2)(v.x, v.y), 0, (__local uint *)p);
         else if (source->bits == 8 || bytes == 4)
             *(__local uint *)p = v.x;
         else
             *(__local ushort *)p = (ushort)v.x;
-        block += block_step;
+        block = plus(block, step.low, step.high);
         p += board.tile_bytes;
     } while (--tiles);
 }
@@ -192,7 +191,7 @@ INLINE uint set_zeros(struct board board)
 /* A group that is only a part of a team draws the blocks that its own items need. */
 INLINE void fill_tiles(__global uchar *ptr, uint team, __global const ulong *counter,
                        const struct tile_args *args, const struct source *source,
-                       __local uint *memory)
+                       __local uint *memory, table_t table)
 {
     struct corner corner = find_corner(args, first_index(source, counter), team);
     struct board board = lay_out_board(memory, args, source, corner.index);
@@ -218,7 +217,7 @@ INLINE void fill_tiles(__global uchar *ptr, uint team, __global const ulong *cou
         left -= tiles;
         NO_UNROLL
         for (uint unit = first_unit; unit < board.units; unit += group_size)
-            draw_unit(board, source, unit, block, block_step, tiles);
+            draw_unit(board, source, unit, block, block_step, tiles, table);
         barrier(CLK_LOCAL_MEM_FENCE);
         if (share.stored)
             store_tiles(p, step_bytes, board, &share, bits, tiles, is_aligned);
@@ -232,12 +231,13 @@ INLINE void fill_tiles(__global uchar *ptr, uint team, __global const ulong *cou
                                         struct tiles_args args)                                    \
     {                                                                                              \
         __local uint memory[BOARD_BYTES / 4];                                                      \
+        __local float4 table[TABLE_ROWS];                                                          \
         FIND_SLOT(slot, 32, args.first_teams, args.streams, MAX_SLOT_WORDS);                       \
         struct source source = in_slot(as_##name(args.tiles.source), &slot);                       \
         source.form = FORM_##name;                                                                 \
         source.bits = width;                                                                       \
         fill_tiles(slot.ptr, team_index() - slot.first_team, counter, &args.tiles, &source,        \
-                   memory);                                                                        \
+                   memory, load_table(table, &source));                                            \
     }
 
 #endif

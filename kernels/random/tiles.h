@@ -40,11 +40,11 @@
 #define MAX_TILE_UNITS 2048U /* this leaves 32 bytes for each item, which its set-up uses */
 
 /* Where a byte of the cells lies, from the zeros on. Items that gather side by side often read
- * cells that are a power of two apart. A spare word after each 128 bytes puts those in different
+ * cells that are a power of two apart. A spare word after each 256 bytes puts those in different
  * banks of local memory. */
 INLINE uint32_t skewed(uint32_t byte)
 {
-    return ZERO_BYTES + byte + byte / 128 * 4;
+    return ZERO_BYTES + byte + byte / 256 * 4;
 }
 
 /* The elements that an item stores at once: 16 bytes, or 8 bytes of a 4-bit type. */
@@ -135,7 +135,8 @@ _Static_assert(sizeof(struct tiles_args) + (SLOTS + 1) * 8 <= MAX_ARGUMENT_BYTES
     F(uniform_f32, 32, X)                                                                          \
     F(normal_f32, 32, X)                                                                           \
     F(uniform_bf16, 16, X)                                                                         \
-    F(uniform_f16, 16, X) F(normal_bf16, 16, X) F(normal_f16, 16, X) F(bits, 8, X) F(bits, 4, X)
+    F(uniform_f16, 16, X)                                                                          \
+    F(normal_bf16, 16, X) F(normal_f16, 16, X) F(normal16_bf16, 16, X) F(bits, 8, X) F(bits, 4, X)
 #define GENERAL_TILE_FORMS(F, X) F(any, 64, X) F(any, 32, X) F(any, 16, X) F(any, 8, X) F(any, 4, X)
 
 /* X(kernel, module) */

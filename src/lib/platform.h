@@ -16,11 +16,6 @@ static inline uint64_t high_u64(uint64_t a, uint64_t b)
     return (uint64_t)((__uint128_t)a * b >> 64);
 }
 
-static inline int64_t high_s64(int64_t a, int64_t b)
-{
-    return (int64_t)((__int128_t)a * b >> 64);
-}
-
 /* The places of the highest and of the lowest bit that is set. `n` is not 0. */
 static inline int top_place(uint64_t n)
 {
@@ -39,11 +34,6 @@ static inline uint64_t high_u64(uint64_t a, uint64_t b)
     uint64_t a_low = (uint32_t)a, a_high = a >> 32, b_low = (uint32_t)b, b_high = b >> 32;
     uint64_t middle = a_high * b_low + (a_low * b_low >> 32);
     return a_high * b_high + (middle >> 32) + ((a_low * b_high + (uint32_t)middle) >> 32);
-}
-
-static inline int64_t high_s64(int64_t a, int64_t b)
-{
-    return (int64_t)(high_u64(a, b) - (a < 0 ? b : 0) - (b < 0 ? a : 0));
 }
 
 static inline int top_place(uint64_t n)

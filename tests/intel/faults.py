@@ -170,8 +170,8 @@ FAULTS = [
     Fault(
         "a lost carry in the stream's counter",
         "kernels/random/run.cl.h",
-        "first.low > UINT_MAX - TEAM - units || ",
-        "",
+        "~((uint)portion.first_unit + first)",
+        "UINT_MAX",
         ("random_edges",),
     ),
     Fault(
