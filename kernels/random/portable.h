@@ -1,7 +1,6 @@
 /* The arithmetic of the random conversions, with the same results in C and in OpenCL C.
  *
- * OpenCL defines the rounding of each function here. The host rounds on the bits instead, so that
- * the caller's rounding mode has no say, and no libm is needed. */
+ * OpenCL defines the rounding of each function here. host.h has the host's. */
 #ifndef ZEFILL_KERNELS_PORTABLE_H
 #define ZEFILL_KERNELS_PORTABLE_H
 
@@ -78,107 +77,7 @@ INLINE float float_from(uint bits)
 }
 
 #else
-#include <math.h>
-#include <string.h>
-
-#define TABLE static const
-#define IN_TABLE const
-#define NO_UNROLL
-#define float_abs fabsf
-
-INLINE struct halves halves_of(uint64_t n)
-{
-    return (struct halves){(uint32_t)n, (uint32_t)(n >> 32)};
-}
-
-INLINE struct halves high_halves(struct halves a, struct halves b)
-{
-    return halves_of(high_u64((uint64_t)a.high << 32 | a.low, (uint64_t)b.high << 32 | b.low));
-}
-
-INLINE uint16_t top_half(uint32_t n)
-{
-    return (uint16_t)(n >> 16);
-}
-
-INLINE uint32_t top_bytes(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-{
-    return a >> 24 | b >> 24 << 8 | c >> 24 << 16 | d >> 24 << 24;
-}
-
-INLINE uint32_t high_u32(uint32_t a, uint32_t b)
-{
-    return (uint32_t)((uint64_t)a * b >> 32);
-}
-
-INLINE uint64_t leading_zeros(uint64_t n)
-{
-    return n ? (uint64_t)(63 - top_place(n)) : 64;
-}
-
-INLINE uint32_t leading_zeros32(uint32_t n)
-{
-    return (uint32_t)leading_zeros(n) - 32;
-}
-
-INLINE uint32_t float_bits(float x)
-{
-    uint32_t bits;
-    memcpy(&bits, &x, sizeof bits);
-    return bits;
-}
-
-INLINE float float_from(uint32_t bits)
-{
-    float x;
-    memcpy(&x, &bits, sizeof x);
-    return x;
-}
-
-INLINE float float_min(float a, float b)
-{
-    return a < b ? a : b;
-}
-
-INLINE float float_max(float a, float b)
-{
-    return a > b ? a : b;
-}
-
-INLINE float floor_float(int64_t n)
-{
-    uint64_t excess = UINT64_MAX >> 24 >> (63 - top_place((uint64_t)(n < 0 ? -n : n) | 1));
-    return (float)(n & ~(int64_t)excess);
-}
-
-/* The float nearest to a + b, ties to even. In any rounding mode the double sum is a neighbour of
- * the true one, so it misleads only by landing on a tie. Then the exact remainder decides. */
-INLINE float nearest_sum(double a, double b)
-{
-    const uint64_t half = 1 << 28;
-    double sum = a + b;
-    uint64_t bits;
-    memcpy(&bits, &sum, sizeof bits);
-    if (bits % (2 * half) == half) {
-        bool is_a_larger = fabs(a) > fabs(b);
-        double smaller = is_a_larger ? b : a, added = sum - (is_a_larger ? a : b);
-        bits -= smaller == added ? !(bits & 2 * half) : (smaller > added) != (sum > 0);
-    }
-    bits = (bits + half) & -(2 * half);
-    memcpy(&sum, &bits, sizeof sum);
-    /* Rounding towards minus infinity makes x - x a -0. */
-    return sum == 0 ? 0 : (float)sum;
-}
-
-INLINE float nearest_float(int32_t n)
-{
-    return nearest_sum(n, 0);
-}
-
-INLINE float fused(float a, float b, float c)
-{
-    return nearest_sum((double)a * b, c);
-}
+#include <kernels/random/host.h> /* in brackets, as it is no source of a module */
 #endif
 
 #endif

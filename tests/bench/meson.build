@@ -17,3 +17,9 @@ foreach name : ['host_cost', 'first_call', 'batch_scale']
       env: drivers_places, suite: 'bench', timeout: 300)
   endforeach
 endforeach
+
+if get_option('default_library') != 'static'
+  shared = get_option('default_library') == 'both' ? zefill_lib.get_shared_lib() : zefill_lib
+  benchmark('host fill', python, args: ['-B', files('host_fill.py'), shared], suite: 'bench',
+    timeout: 300)
+endif

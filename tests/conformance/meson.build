@@ -42,7 +42,7 @@ conformance = executable('zefill-conformance',
   'views.c',
   problem_sources,
   c_args: conformance_args + ['-DNATIVE_TARGETS="@0@"'.format(' '.join(native_targets))],
-  include_directories: '../../src/lib', # for the header of the random tables
+  include_directories: zefill_private_include, # for the header of the random tables
   link_args: '-Wl,--wrap=_cmocka_run_group_tests,--wrap=_skip',
   dependencies: [zefill_dep, support_device_dep, m_dep, cc.find_library('dl', required: false)],
 )

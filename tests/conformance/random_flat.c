@@ -131,35 +131,73 @@ static void half_types_never_reach_the_upper_bound(void **state)
     }
 }
 
-static void the_host_ignores_the_floating_point_state(void **state)
+/* The rounding mode and, on x86, the handling of subnormals. */
+static unsigned floating_point_state(void)
 {
-    enum { MOST = 40 };
-    const int roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-    prng_t prng = {44 + extra_seed};
+#ifdef __x86_64__
+    return _mm_getcsr() & ~(unsigned)_MM_EXCEPT_MASK;
+#else
+    return (unsigned)fegetround();
+#endif
+}
+
+static void check_host(prng_t *prng, zefill_dtype_t dtype, size_t count,
+                       const zefill_random_t *random)
+{
+    static const int roundings[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    size_t at = prng_range(prng, 1, 8), bytes = bytes_of(dtype, count) + 32;
+    uint8_t *expected = malloc(2 * bytes), *actual = expected + bytes;
+    assert_non_null(expected);
+    prng_bytes(prng, expected, bytes);
+    memcpy(actual, expected, bytes);
+    expect(expected + at, dtype, count, random);
+
     fenv_t usual;
     fegetenv(&usual);
-    for (int i = 0; i < 1000; i++)
+    fesetround(PRNG_PICK(prng, roundings));
+#ifdef __x86_64__
+    const unsigned flush_subnormals = 0x8040;
+    _mm_setcsr(_mm_getcsr() | (prng_one_in(prng, 2) ? flush_subnormals : 0));
+#endif
+    unsigned before = floating_point_state();
+    ze_result_t result = zefill_fill_random_host(actual + at, dtype, count, random);
+    unsigned after = floating_point_state();
+    fesetenv(&usual);
+    ASSERT_OK(result);
+    assert_int_equal(after, before);
+    if (memcmp(actual, expected, bytes) != 0)
+        fail_msg("state %#x, %zu of %s", before, count, random_text(dtype, random));
+    free(expected);
+}
+
+static void the_host_ignores_the_floating_point_state(void **state)
+{
+    prng_t prng = {44 + extra_seed};
+    for (int i = 0; i < 500; i++)
         FOR_EACH_DTYPE(dtype)
         {
             zefill_random_t random = any_random(&prng, dtype);
             /* The least draw often gives a zero, whose sign is at risk. */
             if (prng_one_in(&prng, 3))
                 force_draw(&prng, dtype, &random, 0);
-            size_t count = prng_range(&prng, 0, MOST), at = prng_range(&prng, 1, 8);
-            uint8_t expected[(MOST + 2) * sizeof(uint64_t)], actual[sizeof expected];
-            prng_bytes(&prng, expected, sizeof expected);
-            memcpy(actual, expected, sizeof actual);
-            expect(expected + at, dtype, count, &random);
-            fesetround(roundings[i % 4]);
-#ifdef __x86_64__
-            const unsigned flush_subnormals = 0x8040;
-            _mm_setcsr(_mm_getcsr() | (i % 8 < 4 ? 0 : flush_subnormals));
-#endif
-            ze_result_t result = zefill_fill_random_host(actual + at, dtype, count, &random);
-            fesetenv(&usual);
-            ASSERT_OK(result);
-            if (memcmp(actual, expected, sizeof actual) != 0)
-                fail_msg("state %d, %zu of %s", i % 8, count, random_text(dtype, &random));
+            check_host(&prng, dtype, prng_range(&prng, 0, 40), &random);
+        }
+}
+
+/* It makes 256 units at a time, and up to 16 blocks with narrower vectors. Within these fills the
+ * index wraps, or the low word of the block's number does. */
+static void the_host_fills_any_count_from_any_offset(void **state)
+{
+    prng_t prng = {45 + extra_seed};
+    for (int i = 0; i < 12; i++)
+        FOR_EACH_DTYPE(dtype)
+        {
+            zefill_random_t random = any_random(&prng, dtype);
+            int64_t unit = 128 / draw_bits(dtype, &random), blocks = i < 4 ? 256 + 20 * i : 3 * i;
+            size_t count = blocks * unit + prng_range(&prng, -2, 2);
+            random.offset =
+                (i % 2 ? 0 : (uint64_t)unit << 32) - prng_range(&prng, 0, (int64_t)count);
+            check_host(&prng, dtype, count, &random);
         }
 }
 
@@ -173,6 +211,7 @@ int random_flat_tests(void)
         cmocka_unit_test(extreme_draws_stay_in_range),
         cmocka_unit_test(half_types_never_reach_the_upper_bound),
         cmocka_unit_test(the_host_ignores_the_floating_point_state),
+        cmocka_unit_test(the_host_fills_any_count_from_any_offset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
