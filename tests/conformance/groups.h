@@ -33,6 +33,8 @@
     GROUP(random_statistics, true)                                                                 \
     GROUP(random_moments, true)                                                                    \
     GROUP(random_streams, true)                                                                    \
+    GROUP(random_narrow, true)                                                                     \
+    GROUP(random_draws, true)                                                                      \
     GROUP(random_huge, false)                                                                      \
     GROUP(huge, false)                                                                             \
     GROUP(exit_open, false)

@@ -63,8 +63,11 @@ static void every_pairing_stores_both_ends(void **state)
     {
         FOR_EACH_DISTRIBUTION(distribution)
         {
-            if (can_fill(distribution, dtype))
-                check_runs(dtype, plain_random(distribution, dtype));
+            FOR_EACH_WIDTH(bits, 0, distribution, dtype)
+            {
+                if (!has_signed_twin(dtype))
+                    check_runs(dtype, plain_draw(distribution, dtype, bits));
+            }
         }
     }
 }

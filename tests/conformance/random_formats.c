@@ -96,6 +96,7 @@ zefill_random_t spelled_out(zefill_dtype_t dtype, zefill_random_t random)
 
 ends_t ends_of(zefill_dtype_t dtype, const zefill_random_t *random)
 {
+    dtype = computed_type(dtype, random);
     const format_t *f = format_of(dtype);
     zefill_random_t r = spelled_out(dtype, *random);
     switch (r.distribution) {
@@ -140,8 +141,40 @@ bool can_fill(zefill_distribution_t distribution, zefill_dtype_t dtype)
     }
 }
 
+bool can_draw(zefill_distribution_t distribution, zefill_dtype_t dtype, uint32_t bits)
+{
+    if (!bits || !can_fill(distribution, dtype))
+        return can_fill(distribution, dtype);
+    switch (distribution) {
+    case ZEFILL_NORMAL:
+    case ZEFILL_TRUNCATED_NORMAL:
+        return dtype == ZEFILL_F64 ? bits == 32 : bits == 16 && reference_bits(dtype) <= 16;
+    case ZEFILL_EXPONENTIAL:
+        return dtype == ZEFILL_F64 && bits == 32;
+    case ZEFILL_INTEGERS:
+        return bits == 16;
+    case ZEFILL_BERNOULLI:
+        return bits == 8 || bits == 16;
+    default:
+        return false;
+    }
+}
+
+bool has_signed_twin(zefill_dtype_t dtype)
+{
+    return !format_of(dtype)->exponent_bits && format_of(dtype)->lowest == 0 &&
+           dtype != ZEFILL_BOOL;
+}
+
+zefill_dtype_t computed_type(zefill_dtype_t dtype, const zefill_random_t *random)
+{
+    return dtype == ZEFILL_F64 && random->draw_bits == 32 ? ZEFILL_F32 : dtype;
+}
+
 int draw_bits(zefill_dtype_t dtype, const zefill_random_t *random)
 {
+    if (random->draw_bits)
+        return (int)random->draw_bits;
     int bits = reference_bits(dtype);
     switch (random->distribution) {
     case ZEFILL_DEFAULT:

@@ -62,12 +62,14 @@ static void any_truncated_normal(prng_t *prng, zefill_dtype_t dtype, zefill_rand
 {
     const format_t *f = format_of(dtype);
     const double widths[] = {0.01, 0.5, 4, 100, INFINITY};
+    int64_t reach = random->draw_bits == 16 ? 280 : 480; /* in hundredths of a deviation */
     /* Below this, the grid is too coarse to place a bound to a hundredth of a deviation. */
     long double least_stddev = ulp_at(dtype, 0) * (is_narrow_float(dtype) ? 1 : 1024);
     ends_t ends;
     do {
         any_normal(prng, dtype, random);
-        double near = (double)prng_range(prng, -480, 480) / 100, width = PRNG_PICK(prng, widths);
+        double near = (double)prng_range(prng, -reach, reach) / 100,
+               width = PRNG_PICK(prng, widths);
         bool is_rising = prng_one_in(prng, 2);
         random->low = random->mean + (is_rising ? near : near - width) * random->stddev;
         random->high = random->mean + (is_rising ? near + width : near) * random->stddev;
@@ -91,16 +93,28 @@ static void any_bounds(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *rand
         a = b + (b < most && prng_one_in(prng, 2));
     random->min = prng_one_in(prng, 3) ? least : a < b ? a : b;
     random->max = prng_one_in(prng, 3) ? most : a < b ? b : a;
+    if (random->draw_bits && (uint64_t)random->max - (uint64_t)random->min > 255) {
+        int64_t width = prng_one_in(prng, 4) ? 255 : prng_range(prng, 0, 255);
+        random->min = prng_one_in(prng, 2) ? random->min : random->max - width;
+        random->max = random->min + width;
+    }
     if (dtype == ZEFILL_U64) {
         random->min ^= INT64_MIN;
         random->max ^= INT64_MIN;
     }
 }
 
+static double any_probability(prng_t *prng, uint32_t bits)
+{
+    double p = fmin(fmax((double)prng_range(prng, -100, 1100) / 1000, 0), 1);
+    /* Near 0 and 1, a draw of 8 bits takes little but its own multiples. */
+    return bits == 8 && fabs(p - 0.5) > 0.4 ? round(p * 256) / 256 : p;
+}
+
 static zefill_random_t any_descriptor(prng_t *prng, zefill_dtype_t dtype)
 {
-    /* The last three make the block's low word, or the index, wrap within a short fill. */
-    const uint64_t offsets[] = {0, prng_next(prng), 64, 1ULL << 34, 1ULL << 35, 0};
+    /* The last four make the block's low word, or the index, wrap within a short fill. */
+    const uint64_t offsets[] = {0, prng_next(prng), 64, 1ULL << 34, 1ULL << 35, 1ULL << 36, 0};
     zefill_random_t random = {.seed = prng_next(prng)};
     random.subsequence = prng_one_in(prng, 2) ? prng_next(prng) : 0;
     random.offset = PRNG_PICK(prng, offsets);
@@ -108,13 +122,16 @@ static zefill_random_t any_descriptor(prng_t *prng, zefill_dtype_t dtype)
     do
         random.distribution = prng_range(prng, ZEFILL_DEFAULT, ZEFILL_EXPONENTIAL);
     while (!can_fill(random.distribution, dtype));
+    FOR_EACH_WIDTH(bits, 8, random.distribution, dtype)
+    random.draw_bits = prng_one_in(prng, 3) ? bits : random.draw_bits;
+    dtype = computed_type(dtype, &random);
 
     if (random.distribution == ZEFILL_UNIFORM || random.distribution == ZEFILL_UNIFORM_FLOOR)
         any_range(prng, dtype, &random);
     if (random.distribution == ZEFILL_INTEGERS)
         any_bounds(prng, dtype, &random);
     if (random.distribution == ZEFILL_BERNOULLI)
-        random.probability = fmin(fmax((double)prng_range(prng, -100, 1100) / 1000, 0), 1);
+        random.probability = any_probability(prng, random.draw_bits);
     if (random.distribution == ZEFILL_NORMAL)
         any_normal(prng, dtype, &random);
     if (random.distribution == ZEFILL_TRUNCATED_NORMAL)
@@ -129,7 +146,7 @@ zefill_random_t any_random(prng_t *prng, zefill_dtype_t dtype)
     for (;;) {
         zefill_random_t random = any_descriptor(prng, dtype);
         if (random.distribution <= ZEFILL_FINITE || gives_integers(&random) ||
-            likeliest_share(dtype, &random) < 0.9)
+            likeliest_share(computed_type(dtype, &random), &random) < 0.9)
             return random;
     }
 }
@@ -159,14 +176,22 @@ zefill_random_t plain_random(zefill_distribution_t distribution, zefill_dtype_t 
     return random;
 }
 
+zefill_random_t plain_draw(zefill_distribution_t distribution, zefill_dtype_t dtype, uint32_t bits)
+{
+    zefill_random_t random = plain_random(distribution, dtype);
+    random.draw_bits = bits;
+    return random;
+}
+
 const char *random_text(zefill_dtype_t dtype, const zefill_random_t *r)
 {
     static char text[400];
     snprintf(text, sizeof text,
              "%s, distribution %d, seed %#" PRIx64 ", subsequence %#" PRIx64 ", offset %#" PRIx64
-             ", [%a, %a), mean %a, stddev %a, %" PRId64 " to %" PRId64 ", probability %g",
+             ", [%a, %a), mean %a, stddev %a, %" PRId64 " to %" PRId64
+             ", probability %g, draw_bits %u",
              zefill_dtype_name(dtype), r->distribution, r->seed, r->subsequence, r->offset, r->low,
-             r->high, r->mean, r->stddev, r->min, r->max, r->probability);
+             r->high, r->mean, r->stddev, r->min, r->max, r->probability, r->draw_bits);
     return text;
 }
 

@@ -96,9 +96,9 @@ static powers_t raw_powers(zefill_dtype_t dtype, zefill_distribution_t d)
     return sums;
 }
 
-static void check_pairing(zefill_dtype_t dtype, zefill_distribution_t d)
+static void check_pairing(zefill_dtype_t dtype, zefill_distribution_t d, uint32_t bits)
 {
-    zefill_random_t random = plain_random(d, dtype), ideal = spelled_out(dtype, random);
+    zefill_random_t random = plain_draw(d, dtype, bits), ideal = spelled_out(dtype, random);
     bool is_raw = ideal.distribution <= ZEFILL_FINITE;
     powers_t expected = is_raw ? raw_powers(dtype, d) : ideal_powers(dtype, &ideal), sums = {{0}};
     random.seed = 76 + extra_seed;
@@ -120,8 +120,12 @@ static void every_pairing_has_its_mean_and_variance(void **state)
 {
     FOR_EACH_DISTRIBUTION(d)
     for (zefill_dtype_t dtype = ZEFILL_F64; dtype <= ZEFILL_U64; dtype++)
-        if (can_fill(d, dtype))
-            check_pairing(dtype, d);
+        FOR_EACH_WIDTH(bits, 0, d, dtype)
+        {
+            /* For the other narrow draws, random_draws.c counts exactly. */
+            if (!bits || (d != ZEFILL_INTEGERS && d != ZEFILL_BERNOULLI))
+                check_pairing(dtype, d, bits);
+        }
 }
 
 /* Rounded down, these had the means -0.25, -0.042, -0.021 and -0.0012. The real variance is 1/3,

@@ -79,11 +79,35 @@ static void values_are_pinned(void **state)
     }
 }
 
+/* Those of `draw_bits`, which came with release 0.3. */
+static void narrow_values_are_pinned(void **state)
+{
+    static const uint64_t pinned[ZEFILL_EXPONENTIAL + 1] = {
+        [ZEFILL_NORMAL] = 0xbaf91e8ce8ad8e7,       [ZEFILL_INTEGERS] = 0x735f560aa183b6e,
+        [ZEFILL_BERNOULLI] = 0xfbe9d3026324d96e,   [ZEFILL_TRUNCATED_NORMAL] = 0xb6c65f3153c96ab8,
+        [ZEFILL_EXPONENTIAL] = 0xf192f1eb0159a4b7,
+    };
+    FOR_EACH_DISTRIBUTION(d)
+    {
+        uint64_t hash = FNV_BASIS;
+        FOR_EACH_DTYPE(dtype)
+        {
+            FOR_EACH_WIDTH(bits, 8, d, dtype)
+            {
+                hash = hash_fill(hash, dtype, plain_draw(d, dtype, bits));
+            }
+        }
+        if (hash != (pinned[d] ? pinned[d] : FNV_BASIS))
+            fail_msg("distribution %d hashes to %#" PRIx64, d, hash);
+    }
+}
+
 int random_pinned_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_first_release_keeps_its_values),
         cmocka_unit_test(values_are_pinned),
+        cmocka_unit_test(narrow_values_are_pinned),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -88,14 +88,30 @@ static long double uniform(zefill_dtype_t dtype, uint32_t u, int n, const zefill
     return within_ends(dtype, x, grid, r);
 }
 
+static float polynomial32(const float *row, size_t count, float t)
+{
+    float z = 0;
+    for (size_t i = 0; i < count; i++)
+        z = fmaf(z, t, row[i]);
+    return z;
+}
+#define ROW_AT(row, t) polynomial32(row, COUNT_OF(row), t)
+
 static float quantile32(uint32_t u, int extra_bits)
 {
-    float distance = (float)(u < 0x80000000 ? u | 1 : 0x100000000 - (u | 1)), z = 0;
+    float distance = (float)(u < 0x80000000 ? u | 1 : 0x100000000 - (u | 1));
     distance = ldexpf(distance, -extra_bits);
     float eighths = ldexpf(distance, 3 - ilogbf(distance)) - 8, t = fmodf(eighths, 1) / 8;
-    for (int i = 0; i < 4; i++)
-        z = fmaf(z, t, normal_table32[8 * ilogbf(distance) + (int)eighths][i]);
+    float z = ROW_AT(normal_table32[8 * ilogbf(distance) + (int)eighths], t);
     return u < 0x80000000 ? z : -z;
+}
+
+/* For the narrow draws, of a point between -1 and 1. */
+static float quantile16(float p)
+{
+    float y = fmaf(-p, p, 1), m = ldexpf(y, -ilogbf(y));
+    float w = (float)(ilogbf(y) + (long double)m + 126) + ROW_AT(logarithm_table16[0], m);
+    return p * ROW_AT(normal_table16[0], w);
 }
 
 /* Doubles `*d` until it is at least 2^(n - 1), and returns how often. */
@@ -132,8 +148,8 @@ typedef struct {
 
 static normal_t normal_of(zefill_dtype_t dtype, int n, const zefill_random_t *r)
 {
-    int w = n == 32 ? 4 : 5;
-    long double grid = grid_of(dtype, fmaxl(logbl(r->mean) + 1, logbl(r->stddev) + w) + 2 - n);
+    int w = n == 64 ? 5 : 4, digits = n == 64 ? 64 : 32;
+    long double grid = grid_of(dtype, fmaxl(logbl(r->mean) + 1, logbl(r->stddev) + w) + 2 - digits);
     return (normal_t){.n = n,
                       .w = w,
                       .grid = grid,
@@ -141,9 +157,18 @@ static normal_t normal_of(zefill_dtype_t dtype, int n, const zefill_random_t *r)
                       .s = (int64_t)ldexpl(r->stddev / grid, w)};
 }
 
+static long double scaled(const normal_t *p, float z)
+{
+    return fmaf(z, (float)p->s / 16, (float)p->m);
+}
+
+/* An n of 24 is that of a narrow truncated normal's search. */
 static long double normal_steps(const normal_t *p, uint64_t u)
 {
-    return p->n == 32 ? fmaf(quantile32(u, p->extra_bits), (float)p->s / 16, (float)p->m)
+    if (p->n < 32)
+        return scaled(
+            p, quantile16((float)((p->n == 16 ? ldexpl(2 * u + 1, -16) : ldexpl(u, -23)) - 1)));
+    return p->n == 32 ? scaled(p, quantile32(u, p->extra_bits))
                       : (long double)(p->m + (quantile64(u) * p->s >> 64));
 }
 
@@ -166,8 +191,25 @@ static long double truncated_normal(zefill_dtype_t dtype, uint64_t u, int n,
     long double high = floorl(fminl(r->high, format_of(dtype)->highest) / p.grid);
     long double distance = fmaxl(low - p.m, p.m - high);
     p.extra_bits = n == 32 && distance > 0 && distance >= 3.5L * (p.s >> p.w) ? 10 : 0;
-    uint64_t a = search(&p, low), b = search(&p, high);
-    return within_ends(dtype, normal_steps(&p, a + 1 + scale(u, n, b - a)), p.grid, r);
+    if (n == 16)
+        p.n = 24, p.extra_bits = 7;
+    /* Most of the suite's time would go into repeating these two searches for every element. */
+    static _Thread_local struct {
+        long double low, high;
+        normal_t p;
+        uint64_t a, b;
+    } last;
+    if (last.low != low || last.high != high || last.p.n != p.n || last.p.m != p.m ||
+        last.p.s != p.s) {
+        last.a = search(&p, low), last.b = search(&p, high);
+        last.low = low, last.high = high, last.p = p;
+    }
+    uint64_t a = last.a, b = last.b;
+    if (n != 16)
+        return within_ends(dtype, normal_steps(&p, a + 1 + scale(u, n, b - a)), p.grid, r);
+    long double s = ldexpl(b - a, -39);
+    float point = (float)(u * s + (float)(ldexpl(a + 1, -23) - 1 + s / 2));
+    return within_ends(dtype, scaled(&p, quantile16(point)), p.grid, r);
 }
 
 static long double exponential(zefill_dtype_t dtype, uint64_t u, int n, double mean)
@@ -182,16 +224,18 @@ static long double exponential(zefill_dtype_t dtype, uint64_t u, int n, double m
         __int128_t z = polynomial64(logarithm_table64[0], d) + a * (int64_t)ldexpl(M_LN2l, 57);
         return nearest(dtype, (long double)(z * s >> 64), grid, ceill(least), greatest);
     }
-    float t = (float)(ldexpl((long double)d, -32) - 1), z = 0;
-    for (int i = 0; i < 8; i++)
-        z = fmaf(z, t, logarithm_table32[0][i]);
-    z = u ? fmaf(z, t, (float)a) : 32;
+    float t = (float)(ldexpl((long double)d, -32) - 1);
+    float z = u ? fmaf(ROW_AT(logarithm_table32[0], t), t, (float)a) : 32;
     return nearest(dtype, fmaf(z, fmaf((float)s / 32, (float)M_LN2, 0), 0), grid, least, greatest);
 }
 
 uint64_t random_reference(zefill_dtype_t dtype, const zefill_random_t *random, uint64_t index)
 {
-    const zefill_random_t r = spelled_out(dtype, *random);
+    zefill_random_t r = spelled_out(dtype, *random);
+    if (computed_type(dtype, &r) != dtype) {
+        r.draw_bits = 0;
+        return code_of(dtype, decode(ZEFILL_F32, random_reference(ZEFILL_F32, &r, index)));
+    }
     int n = draw_bits(dtype, &r);
     __uint128_t position = (__uint128_t)(r.offset + index) * n;
     __uint128_t u = block_at(&r, (uint64_t)(position / 128)) >> position % 128;
@@ -221,6 +265,8 @@ uint64_t random_reference(zefill_dtype_t dtype, const zefill_random_t *random, u
         return code_of(dtype, (long double)(first + scale(u, n, count)));
     }
     case ZEFILL_BERNOULLI:
+        if (r.draw_bits)
+            return code_of(dtype, (uint64_t)u < roundl(ldexpl(r.probability, n)));
         return code_of(dtype, (uint64_t)(u >> (n - 32)) < ldexpl(r.probability, 32));
     default:
         return u;

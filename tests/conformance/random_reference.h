@@ -12,6 +12,10 @@
     for (zefill_dtype_t dtype = ZEFILL_F64; (dtype) <= ZEFILL_U64; (dtype)++)
 #define FOR_EACH_DISTRIBUTION(d)                                                                   \
     for (zefill_distribution_t d = ZEFILL_DEFAULT; (d) <= ZEFILL_EXPONENTIAL; (d)++)
+/* Each `draw_bits` that a pairing takes, from `first` on, which is 0 or 8. */
+#define FOR_EACH_WIDTH(bits, first, d, dtype)                                                      \
+    for (uint32_t bits = first; (bits) <= 32; (bits) += (bits) ? (bits) : 8)                       \
+        if (can_draw(d, dtype, bits))
 
 typedef struct {
     int exponent_bits; /* 0 for an integer type */
@@ -51,6 +55,16 @@ ends_t ends_of(zefill_dtype_t dtype, const zefill_random_t *random);
 zefill_random_t spelled_out(zefill_dtype_t dtype, zefill_random_t random);
 
 bool can_fill(zefill_distribution_t distribution, zefill_dtype_t dtype);
+
+/* Whether the pairing can be filled with this `draw_bits`, given suitable parameters. */
+bool can_draw(zefill_distribution_t distribution, zefill_dtype_t dtype, uint32_t bits);
+
+/* Whether the type is an unsigned one that has the kernels of the signed type of its size. */
+bool has_signed_twin(zefill_dtype_t dtype);
+
+/* The type that the values are computed in: f32 for the real numbers of f64 from 32 bits. */
+zefill_dtype_t computed_type(zefill_dtype_t dtype, const zefill_random_t *random);
+
 int draw_bits(zefill_dtype_t dtype, const zefill_random_t *random);
 
 /* The code of element `index`. The descriptor is valid, and its counter is ignored. */
@@ -65,6 +79,9 @@ zefill_random_t any_random(prng_t *prng, zefill_dtype_t dtype);
 
 /* A valid descriptor with ordinary parameters. can_fill() must hold. */
 zefill_random_t plain_random(zefill_distribution_t distribution, zefill_dtype_t dtype);
+
+/* The same, with this `draw_bits`. can_draw() must hold. */
+zefill_random_t plain_draw(zefill_distribution_t distribution, zefill_dtype_t dtype, uint32_t bits);
 
 /* Every field on one line, for messages. The text lasts until the next call. */
 const char *random_text(zefill_dtype_t dtype, const zefill_random_t *random);

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { COUNT = 1 << 15, BINS = 64 };
+enum { COUNT = 1 << 15, BINS = 64, KNOWN = 8191 };
 
 /* Pearson's test of numbers that should be uniform in [0, 1). */
 static void assert_fits(const double *counts, const char *text)
@@ -24,22 +24,37 @@ static double any_fraction(prng_t *prng)
     return (double)(prng_next(prng) >> 11) * 0x1p-53;
 }
 
+/* The part of the probability, from 0 to 1, that belongs to a code. */
+typedef struct {
+    uint64_t code;
+    double from, to;
+} share_t;
+
+static share_t share_of(zefill_dtype_t dtype, const zefill_random_t *random, uint64_t code)
+{
+    ends_t ends = ends_of(dtype, random);
+    long double x = decode(dtype, code);
+    if (!(x >= ends.first && x <= ends.last))
+        fail_msg("%Lg is out of range: %s", x, random_text(dtype, random));
+    return (share_t){code, below(dtype, random, x), below(dtype, random, after(dtype, random, x))};
+}
+
 /* Each value is mapped to a point at random within its own share of the probability. That is
  * uniform for any type, however coarse, exactly if each value has the right probability. */
 static void check_fit(zefill_dtype_t dtype, zefill_random_t random)
 {
     prng_t prng = {70};
     double counts[BINS] = {0}, sum = 0, lagged = 0, last = 0;
-    ends_t ends = ends_of(dtype, &random);
+    static share_t known[KNOWN];
+    memset(known, 0, sizeof known);
     random.seed = dtype + extra_seed;
     uint8_t *values = device_values(dtype, COUNT, &random);
     for (int64_t i = 0; i < COUNT; i++) {
-        long double x = decode(dtype, element_read(values, reference_bits(dtype), i));
-        double from = below(dtype, &random, x);
-        if (!(x >= ends.first && x <= ends.last))
-            fail_msg("%Lg is out of range: %s", x, random_text(dtype, &random));
-        double to = below(dtype, &random, after(dtype, &random, x));
-        double point = from + (to - from) * any_fraction(&prng);
+        uint64_t code = element_read(values, reference_bits(dtype), i);
+        share_t *share = &known[code % KNOWN];
+        if (share->code != code || share->to == 0)
+            *share = share_of(dtype, &random, code);
+        double point = share->from + (share->to - share->from) * any_fraction(&prng);
         counts[(int)fmin(point * BINS, BINS - 1)]++;
         sum += point - 0.5;
         lagged += (point - 0.5) * last;
@@ -56,8 +71,11 @@ static void each_distribution_fits(void **state)
 {
     FOR_EACH_DTYPE(dtype)
     for (zefill_distribution_t d = ZEFILL_UNIFORM; d <= ZEFILL_EXPONENTIAL; d++)
-        if (can_fill(d, dtype))
-            check_fit(dtype, plain_random(d, dtype));
+        FOR_EACH_WIDTH(bits, 0, d, dtype)
+        {
+            if (!bits || !has_signed_twin(dtype))
+                check_fit(dtype, plain_draw(d, dtype, bits));
+        }
 }
 
 static void awkward_ranges_fit(void **state)
@@ -97,6 +115,13 @@ static void truncated_normals_fit_up_to_the_limits(void **state)
     }
     check_fit(ZEFILL_F32, truncated(1, 4.98, 4.981));
     check_fit(ZEFILL_F32, truncated(1, 3.49, 3.491));
+    /* Beyond three deviations, 0.6% of the normal is out of a narrow draw's reach. */
+    const double ends[][2] = {{0, INFINITY}, {-4.3, -2.99}, {2.95, 3.05}, {-2e-3, 1e-3}};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        zefill_random_t narrow = truncated(1, ends[i][0], ends[i][1]);
+        narrow.draw_bits = 16;
+        check_fit(ZEFILL_F16, narrow);
+    }
 }
 
 /* Raw bytes are uniform. FINITE moves the codes that it forbids, and no others. */

@@ -167,17 +167,17 @@ static void every_distribution_fills_tiles(void **state)
                                             ZEFILL_BF16,    ZEFILL_F16, ZEFILL_F8_E4M3,
                                             ZEFILL_F4_E2M1, ZEFILL_S8,  ZEFILL_U4};
     for (size_t i = 0; i < COUNT_OF(dtypes); i++)
-        for (zefill_distribution_t kind = ZEFILL_DEFAULT; kind <= ZEFILL_EXPONENTIAL; kind++) {
-            if (!can_fill(kind, dtypes[i]))
-                continue;
-            zefill_random_t random = plain_random(kind, dtypes[i]);
-            for (int inner = 0; inner < 2; inner++) {
-                zefill_layout_t aligned = ragged_rows(dtypes[i], inner, 64);
-                zefill_layout_t misaligned = ragged_rows(dtypes[i], inner, 65);
-                check_shard(&aligned, NULL, NULL, &random, 0, POISON_FF);
-                check_shard(&misaligned, NULL, NULL, &random, 0, 1);
+        for (zefill_distribution_t kind = ZEFILL_DEFAULT; kind <= ZEFILL_EXPONENTIAL; kind++)
+            FOR_EACH_WIDTH(bits, 0, kind, dtypes[i])
+            {
+                zefill_random_t random = plain_draw(kind, dtypes[i], bits);
+                for (int inner = 0; inner < 2; inner++) {
+                    zefill_layout_t aligned = ragged_rows(dtypes[i], inner, 64);
+                    zefill_layout_t misaligned = ragged_rows(dtypes[i], inner, 65);
+                    check_shard(&aligned, NULL, NULL, &random, 0, POISON_FF);
+                    check_shard(&misaligned, NULL, NULL, &random, 0, 1);
+                }
             }
-        }
 }
 
 /* Bytes that two rows share take a late launch. Where rows are long, it visits only their ends. */

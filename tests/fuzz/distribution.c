@@ -21,6 +21,8 @@ static void require_in_range(const zefill_random_t *random, zefill_dtype_t dtype
         int64_t value = dtype == ZEFILL_S64 ? (int64_t)code : (int32_t)code;
         if (random->distribution == ZEFILL_INTEGERS)
             REQUIRE(value >= random->min && value <= random->max);
+        if (random->distribution == ZEFILL_BERNOULLI)
+            REQUIRE(value == 0 || value == 1);
         return;
     }
     double value;
@@ -69,6 +71,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         random.probability = take_real(&input);
     }
     random.offset = take_number(&input);
+    /* Half of the bytes give 0, or a width that some pairing takes. */
+    uint8_t width = take_byte(&input);
+    random.draw_bits =
+        width < 128 ? (uint32_t[]){0, 8, 16, 32}[width % 4] : (uint32_t)take_number(&input);
 
     uint64_t values[COUNT] = {0};
     if (zefill_fill_random_host(values, dtype, COUNT, &random) == ZE_RESULT_SUCCESS)

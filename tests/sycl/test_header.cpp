@@ -124,6 +124,25 @@ void every_operation_writes_what_its_c_call_writes()
     EXPORTS(EXPECT_CHECKED)
 }
 
+void narrow_draws_give_the_hosts_values()
+{
+    sycl::queue queue = new_queue();
+    zefill_sycl::queue fills(queue);
+    memory<uint8_t> data(queue, bytes);
+    const std::pair<zefill_dtype_t, zefill_random_t> cases[] = {
+        {ZEFILL_BF16, {.distribution = ZEFILL_NORMAL, .offset = 3, .stddev = 1, .draw_bits = 16}},
+        {ZEFILL_F64, {.distribution = ZEFILL_NORMAL, .stddev = 1, .draw_bits = 32}},
+        {ZEFILL_BOOL, {.distribution = ZEFILL_BERNOULLI, .probability = 0.5, .draw_bits = 8}},
+    };
+    for (const auto &[dtype, random] : cases) {
+        const size_t count = bytes * 8 / zefill_dtype_bits(dtype);
+        std::vector<uint8_t> expected(bytes);
+        EXPECT(zefill_fill_random_host(expected.data(), dtype, count, &random) ==
+               ZE_RESULT_SUCCESS);
+        EXPECT(data.read(fills.fill_random(data.get(), dtype, count, random)) == expected);
+    }
+}
+
 enum class writer { copy, host_task };
 
 // In each round SYCL poisons a buffer, `zero` clears it, and SYCL copies it out. On an in-order
@@ -400,6 +419,7 @@ int main(int argc, char **argv)
     return run_tests(
         {
             TEST(every_operation_writes_what_its_c_call_writes),
+            TEST(narrow_draws_give_the_hosts_values),
             TEST(calls_keep_their_place_among_copies_and_host_tasks),
             TEST(appending_to_the_native_list_goes_wrong),
             TEST(a_call_waits_for_events_of_other_queues),
