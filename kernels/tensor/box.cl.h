@@ -10,20 +10,21 @@ struct walk {
     uint lane;
     uint steps;
     uint indices[BOX_AXES]; /* of the first run, on the axes that the box has */
-    uint copy;              /* 0 inside the box, 1 for the items of another such box, and so on */
+    bool is_spare;          /* the item's number is past the box's last */
 };
 
-INLINE struct walk find_walk(const struct box *box, uint item)
+/* `number` is what is left of the item's after its lane. */
+INLINE struct walk find_walk(const struct box *box, uint lane, uint number)
 {
     struct walk walk;
     walk.start_nibbles = box->start_nibbles;
     walk.steps = 1;
-    walk.lane = take_digit(&item, box->lanes);
+    walk.lane = lane;
     UNROLL
     for (uint i = 0; i < BOX_AXES; i++) {
         if (i >= box->axis_count)
             break;
-        uint index = take_digit(&item, box->axes[i].extent);
+        uint index = take_digit(&number, box->axes[i].extent);
         if (i == box->walked_axis) {
             uint shift = box->step_runs_log2;
             index += (index >> shift) * (box->steps - 1U) << shift;
@@ -32,16 +33,23 @@ INLINE struct walk find_walk(const struct box *box, uint item)
         walk.start_nibbles += index * box->axes[i].stride;
         walk.indices[i] = index;
     }
-    walk.copy = item;
+    walk.is_spare = number;
     return walk;
 }
 
 /* What one lane stores in each run. The offsets count bytes from the run's first. */
 struct piece {
-    uint body_offset, edge_offset;
+    uint body_offset, body_end, edge_offset;
     bool has_body;
     uint edge_mask; /* the bits of the edge byte that belong to the run; 0 for no edge */
 };
+
+/* The bits that a box stores in the byte at `edge`, which is even and has a nibble of the run. */
+INLINE uint mask_of(const struct stores *stores, uint edge, uint first, uint end)
+{
+    uint inside = (edge >= first ? LOW_NIBBLE : 0) | (edge + 1 < end ? HIGH_NIBBLE : 0);
+    return inside == WHOLE_BYTE ? inside : inside & stores->lone_nibbles;
+}
 
 /* `address_nibbles` is the low word of the run's address. */
 INLINE struct piece find_piece(const struct box *box, uint lane, uint address_nibbles)
@@ -51,20 +59,17 @@ INLINE struct piece find_piece(const struct box *box, uint lane, uint address_ni
     uint first = address_nibbles % 2, end = first + box->run_nibbles;
     uint mask = stores->alignment_nibbles - 1U;
     uint body = first + (-address_nibbles & mask), length = sub_sat(end, body) & ~mask;
-    uint lead = stores->flags & STORES_LONG ? ((address_nibbles + mask) & ~mask) % LINE_NIBBLES : 0;
-    uint into_body = lane * stores->body_nibbles - lead;
+    uint into_body = lane * stores->body_nibbles;
     struct piece piece;
     piece.body_offset = (body + min(into_body, length - stores->body_nibbles)) / 2;
+    piece.body_end = (body + length) / 2;
     piece.has_body = into_body < length;
     piece.edge_offset = piece.edge_mask = 0;
     if (stores->flags & STORES_EDGES) {
         uint edge = 2 * lane;
         edge += edge >= body ? length : 0;
-        uint inside = (edge >= first ? LOW_NIBBLE : 0) | (edge + 1 < end ? HIGH_NIBBLE : 0);
         piece.edge_offset = edge / 2;
-        piece.edge_mask = edge >= end            ? 0
-                          : inside == WHOLE_BYTE ? inside
-                                                 : inside & stores->lone_nibbles;
+        piece.edge_mask = edge < end ? mask_of(stores, edge, first, end) : 0;
     }
     return piece;
 }
@@ -129,18 +134,59 @@ INLINE void walk_with_edges(__global uchar *run, long step_bytes, uint steps, st
 
 /* Sets the bits `mask` of a byte in each run. Several reads are under way before the first write
  * waits for its own. The whole bytes beside a lone nibble come along, in the same instruction. */
-INLINE void walk_masked(__global uchar *at, long step_bytes, int steps, uint byte, uint mask)
+INLINE void walk_masked(__global uchar *at, long step_bytes, uint steps, uint byte, uint mask)
 {
     NO_UNROLL
-    for (; steps > 0; steps -= READS_AT_ONCE, at += READS_AT_ONCE * step_bytes) {
+    for (; steps >= READS_AT_ONCE; steps -= READS_AT_ONCE, at += READS_AT_ONCE * step_bytes) {
         uint old[READS_AT_ONCE];
         UNROLL
         for (int i = 0; i < READS_AT_ONCE; i++)
-            old[i] = i < steps ? at[i * step_bytes] : 0;
+            old[i] = at[i * step_bytes];
         UNROLL
         for (int i = 0; i < READS_AT_ONCE; i++)
-            if (i < steps)
-                at[i * step_bytes] = (uchar)((old[i] & ~mask) | (byte & mask));
+            at[i * step_bytes] = (uchar)bitselect(old[i], byte, mask);
+    }
+    NO_UNROLL
+    for (; steps; steps--, at += step_bytes)
+        *at = (uchar)bitselect((uint)*at, byte, mask);
+}
+
+/* A run from `first` to `end` starts or ends at `place`, which is inside 16 bytes. All three count
+ * nibbles from `line`. Lanes 0 to 3 store the run's whole words among those bytes, and then its
+ * bytes in the word that `place` splits. */
+INLINE void store_end(__global uchar *line, const struct box *box, uint lane, uint place,
+                      uint first, uint end)
+{
+    uint2 value = as_uint2(box->value);
+    uint word = place / 32 * 32 + lane * 8, edge = place / 8 * 8 + lane * 2;
+    if (word >= first && word + 8 <= end)
+        *(__global uint *)(line + word / 2) = lane % 2 ? value.y : value.x;
+    if (place % 8 == 0 || edge + 1 < first || edge >= end)
+        return;
+    /* An element that ends inside a word is no wider than one. */
+    uint byte = value.x >> lane * 8, mask = mask_of(&box->stores, edge, first, end);
+    if (mask && mask != WHOLE_BYTE)
+        byte = bitselect((uint)line[edge / 2], byte, mask);
+    if (mask)
+        line[edge / 2] = (uchar)byte;
+}
+
+/* Lane 0 starts at the run's first cache line, so that no turn splits a line with the next. */
+INLINE void store_along(__global uchar *ptr, const struct box *box, struct walk walk, uint4 words)
+{
+    uint first = ((uint)(size_t)ptr * 2 + (uint)walk.start_nibbles) % LINE_NIBBLES;
+    uint end = first + box->run_nibbles;
+    __global uchar *line = ptr + ((walk.start_nibbles - first) >> 1);
+    NO_UNROLL
+    for (uint at = walk.lane * 16; at < end / 32 * 16; at += box->lanes.value * 16)
+        if (at >= (first + 1) / 2)
+            *(__global uint4 *)(line + at) = words;
+    /* Each end that lies inside 16 bytes. A loop keeps the code short. */
+    NO_UNROLL
+    for (uint place = first % 32 ? first : end; place % 32; place = place == end ? 0 : end) {
+        NO_UNROLL
+        for (uint lane = walk.lane; lane < 4; lane += box->lanes.value)
+            store_end(line, box, lane, place, first, end);
     }
 }
 
@@ -148,10 +194,14 @@ INLINE void walk_masked(__global uchar *at, long step_bytes, int steps, uint byt
 INLINE void store_walk(__global uchar *ptr, const struct box *box, struct walk walk)
 {
     prefetch_runs(ptr, box, walk);
+    uint4 words = in_lanes(as_uint2(box->value).xyxy, walk.lane);
+    if (box->stores.flags & STORES_ALONG) {
+        store_along(ptr, box, walk, words);
+        return;
+    }
     __global uchar *run = ptr + (walk.start_nibbles >> 1);
     struct piece piece =
         find_piece(box, walk.lane, (uint)(size_t)ptr * 2 + (uint)walk.start_nibbles);
-    uint4 words = in_lanes(as_uint2(box->value).xyxy, walk.lane);
     uint nibbles = box->stores.body_nibbles;
     /* A short launch waits for its code to be fetched. So these are tests of bits, which do not
      * become a jump table, and the narrow stores, which move the least, come first. */
@@ -174,7 +224,7 @@ INLINE void store_walk(__global uchar *ptr, const struct box *box, struct walk w
     __global uchar *edge = run + piece.edge_offset;
     uint byte = (uint)(box->value >> (uint)(size_t)edge % 8 * 8);
     if (box->stores.lone_nibbles && piece.edge_mask) {
-        walk_masked(edge, box->step_bytes, (int)walk.steps, byte, piece.edge_mask);
+        walk_masked(edge, box->step_bytes, walk.steps, byte, piece.edge_mask);
         piece.edge_mask = 0;
     }
     if (!piece.has_body && !piece.edge_mask)
@@ -189,8 +239,9 @@ INLINE void store_walk(__global uchar *ptr, const struct box *box, struct walk w
 
 INLINE void store_box(__global uchar *ptr, const struct box *box, uint item)
 {
-    struct walk walk = find_walk(box, item);
-    if (!walk.copy)
+    uint lane = take_digit(&item, box->lanes);
+    struct walk walk = find_walk(box, lane, item);
+    if (!walk.is_spare)
         store_walk(ptr, box, walk);
 }
 

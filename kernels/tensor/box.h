@@ -26,7 +26,11 @@
 
 /* How the lanes of a run share it out. A run is a head, a body that is aligned at both ends, and a
  * tail. Each lane makes at most one store to the body, and stores at most one byte of the head or
- * tail. */
+ * tail. Or else the lanes take turns along the run, and the first four store its ends:
+ *
+ *     line      |               |               |               |               |
+ *     run             . . . . . . . . . . . . . . . . . . . . . . . . . . . .
+ *     lane            e [2] [3] [0] [1] [2] [3] [0] [1] [2] [3] [0] [1] [2] e         */
 struct stores {
     uint8_t body_nibbles; /* of one store: 2, 4, 8, 16 or 32 */
     /* Of the body. It is `body_nibbles`, or else 8, and then the last store overlaps the one before
@@ -38,7 +42,7 @@ struct stores {
 
 enum {
     STORES_EDGES = 1,          /* some run has a head or a tail */
-    STORES_LONG = 2,           /* lane 0 is at the start of the body's first cache line */
+    STORES_ALONG = 2,          /* the lanes take turns along the run, and walk no axis */
     STORES_PREFETCH_START = 4, /* ask the cache for that end of each run before storing to it */
     STORES_PREFETCH_END = 8
 };
@@ -49,7 +53,7 @@ enum {
  * That axis is cut into legs of `steps` steps of 2^step_runs_log2 runs. An item stays inside
  * one leg, and so inside a few pages. The axis's extent counts the runs of first steps only. */
 struct box {
-    uint64_t value;        /* an element, repeated; for counting, the nibbles in an element */
+    uint64_t value;        /* an element, repeated; to count, each one's top bit in a word */
     int64_t start_nibbles; /* from the pointer */
     int64_t step_bytes;
     struct axis axes[BOX_AXES];
@@ -58,7 +62,7 @@ struct box {
     uint32_t walked_runs;
     struct stores stores;
     uint8_t axis_count;
-    uint8_t walked_axis;
+    uint8_t walked_axis; /* BOX_AXES for none */
     uint8_t steps;
     uint8_t step_runs_log2;
 };
@@ -90,15 +94,19 @@ struct slices_args {
     /* The index in the tails' dimension is that of the box's corner, plus these for each axis. */
     uint64_t tail_corner;
     uint64_t tail_weights[BOX_AXES];
-    uint64_t tail_step;
-    /* A run spans this many indices there. If that is above 1, a tail may start inside it. */
-    uint32_t tail_run_el, element_nibbles;
-    int64_t tail_end; /* a length from here on sets nothing */
-    struct divisor slice_items;
-    uint64_t first_slice; /* where in the arrays this launch starts */
+    struct divisor tail_step; /* from one step of a walk to the next, or 0 */
+    /* A run spans this many indices there. If that is above 1, a tail may start inside it, and
+     * `tail_step` is 0. */
+    uint32_t tail_run_el;
     uint32_t slice_count;
-    uint32_t id_block_count;
-    uint32_t id_bytes, length_bytes; /* of one: 4 or 8 */
+    int64_t tail_end; /* a length from here on sets nothing */
+    /* An item's number has these digits, from the lowest up: its lane, its slice in a row of
+     * `neighbours`, which of the slice's `walks` it has, and its row. */
+    struct divisor neighbours, walks;
+    uint64_t first_slice;        /* where in the arrays this launch starts */
+    uint16_t tail_index_nibbles; /* of a run, for each of the indices that it spans */
+    uint16_t id_block_count;
+    uint16_t id_bytes, length_bytes; /* of one: 4 or 8 */
     uint64_t id_end;                 /* ids from here on are skipped */
     uint64_t id_position;            /* of id 0 */
     int64_t id_stride_nibbles;       /* of what is left of a position after its blocks */

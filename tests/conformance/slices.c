@@ -210,7 +210,7 @@ static void nibbles_of_different_slices_share_bytes(void **state)
     }
 }
 
-/* A tail starts at every place of a vector, in runs that are short, long, folded or repeated. */
+/* A tail starts at every place of a vector, in runs that are short, long or repeated. */
 static void tails_along_the_innermost_dimension(void **state)
 {
     static const int64_t lengths[] = {1, 5, 37, 300, 4096, 4099, 20480};
@@ -230,6 +230,21 @@ static void tails_along_the_innermost_dimension(void **state)
             check_case(&c, misalignment, prng_next(&prng));
         }
     }
+}
+
+/* These fill a small device, so that an item takes several runs, or several turns along one. Some
+ * slices lie side by side in a cache line, and some tails pass many blocks. */
+static void items_make_many_stores(void **state)
+{
+    prng_t prng = {146 + extra_seed};
+    for (size_t size = 0; size < COUNT_OF(dtype_of_each_size); size++) {
+        zefill_dtype_t dtype = dtype_of_each_size[size];
+        check_each_dimension(&prng, TAGGED(dtype, "abc", 70, 150, 3), 67);
+        check_each_dimension(&prng, TAGGED(dtype, "abc", 37, 3, 301), MAX_IDS);
+        check_each_dimension(&prng, TAGGED(dtype, "AB4b8a", 139, 90), 67);
+    }
+    for (int i = 0; i < 12; i++)
+        check_each_dimension(&prng, any_layout(&prng, 1 << 14), 33);
 }
 
 /* Each layer has an allocation of its own. Returns the number of launches. */
@@ -276,11 +291,12 @@ static void layers_share_launches(void **state)
                                       TAGGED(ZEFILL_U8, "bac", 7, 2, 33)};
     assert_int_equal(check_layers(&prng, caches, 1, 80), 2);
     assert_int_equal(check_layers(&prng, caches, 2, 80), 2);
-    /* Ragged runs, in which each length takes another kind of store. */
+    /* Ragged runs, alone and along an axis, in which each length takes another kind of store. */
     for (int64_t length = 3; length < 3000; length = 3 * length + 2) {
         const zefill_layout_t ragged[] = {TAGGED(ZEFILL_U8, "ab", 5, length),
+                                          TAGGED(ZEFILL_U8, "bac", 3, 260, length % 400),
                                           TAGGED(ZEFILL_F16, "ab", 5, length)};
-        check_layers(&prng, ragged, 2, 4);
+        check_layers(&prng, ragged, 3, 6);
     }
     for (int i = 0; i < 60; i++) {
         zefill_layout_t layout = any_layout(&prng, 1024);
@@ -468,6 +484,7 @@ int slices_tests(void)
         cmocka_unit_test(slices_of_many_rows),
         cmocka_unit_test(nibbles_of_different_slices_share_bytes),
         cmocka_unit_test(tails_along_the_innermost_dimension),
+        cmocka_unit_test(items_make_many_stores),
         cmocka_unit_test(layers_share_launches),
         cmocka_unit_test(a_bad_layer_is_named),
         cmocka_unit_test(hostile_ids_set_nothing),

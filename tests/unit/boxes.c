@@ -38,10 +38,13 @@ static void require_lanes(const struct box *box, uint64_t place)
     uint64_t end = place + box->run_nibbles, mask = stores.alignment_nibbles - 1U;
     uint64_t body = (place + mask) & ~mask, length = end > body ? (end - body) & ~mask : 0;
     uint64_t edge_bytes = (end + 1) / 2 - place / 2 - length / 2;
-    uint64_t lead = stores.flags & STORES_LONG ? body % LINE_NIBBLES : 0;
+    uint64_t lanes = box->lanes.value, turn = lanes * stores.body_nibbles;
+    bool is_along = stores.flags & STORES_ALONG;
     REQUIRE(!length || length >= stores.body_nibbles);
-    REQUIRE(lead + length <= (uint64_t)box->lanes.value * stores.body_nibbles);
-    REQUIRE(edge_bytes <= (stores.flags & STORES_EDGES ? box->lanes.value : 0));
+    REQUIRE(is_along ? box->walked_axis == BOX_AXES : length <= turn);
+    REQUIRE(!edge_bytes || stores.flags & STORES_EDGES);
+    /* Any number of lanes can store the edges along a run. Those that count have one byte each. */
+    REQUIRE(edge_bytes <= lanes || (is_along && stores.body_nibbles == 32));
 }
 
 static void require_steps(const struct box *box)
@@ -52,9 +55,9 @@ static void require_steps(const struct box *box)
     REQUIRE(last / step_runs * step_runs * box->steps + last % step_runs < box->walked_runs);
     last++;
     REQUIRE(last / step_runs * step_runs * box->steps + last % step_runs >= box->walked_runs);
-    REQUIRE(box->walked_runs <= step_runs ||
-            (box->step_bytes * 2 == (int64_t)step_runs * axis->stride &&
-             box->step_bytes * 2 % box->stores.alignment_nibbles == 0));
+    REQUIRE(box->step_bytes * 2 == (int64_t)step_runs * axis->stride);
+    REQUIRE(box->step_bytes * 2 % box->stores.alignment_nibbles == 0 ||
+            box->run_nibbles < box->stores.alignment_nibbles);
 }
 
 /* Returns its items. */
@@ -76,7 +79,7 @@ static wide_t add_box(reach_t *reach, const void *ptr, const struct box *box)
         end += (extent - 1) * axis->stride;
         strides |= axis->stride;
     }
-    if (box->axis_count)
+    if (box->walked_axis < box->axis_count)
         require_steps(box);
     for (uint64_t moved = 0; moved < LINE_NIBBLES; moved += strides & -strides)
         require_lanes(box, (uint64_t)start + moved);

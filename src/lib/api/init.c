@@ -28,8 +28,7 @@ static ze_result_t check_random(struct member *out, struct call *call, const zef
     return ZE_RESULT_SUCCESS;
 }
 
-/* The batch's context points to the end of the claims. This adds one, unless the tensor is empty.
- */
+/* The batch's context points to the end of the claims. A tensor that is not empty adds one. */
 static ze_result_t check_entry(struct member *out, struct call *call, const struct batch *batch,
                                size_t index)
 {

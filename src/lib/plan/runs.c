@@ -3,28 +3,7 @@
 
 #include "plan/plan.h"
 
-/* A long run is folded into an axis of shorter ones, so that an item has an axis to walk. */
-#define FOLDED_RUNS 16U
-#define LEAST_FOLDED_NIBBLES (1U << 11)
-#define MOST_FOLDED_NIBBLES (1U << 16)
-
-/* The length to fold the grid's runs to, or 0 to leave them. It need not divide them. */
-static uint64_t folded_nibbles(const struct box_job *job, const struct grid *grid)
-{
-    uint64_t length = grid->digits[0].extent * (job->shape->bits / 4);
-    if (length < 2 * LEAST_FOLDED_NIBBLES || grid->count > BOX_AXES)
-        return 0;
-    for (int i = 1; i < grid->count; i++)
-        if (grid->digits[i].extent >= FOLDED_RUNS)
-            return 0;
-    /* A remainder takes a box of its own, which for slices is a further launch. */
-    if (length >= FOLDED_RUNS * MOST_FOLDED_NIBBLES && !job->id_strides_el)
-        return MOST_FOLDED_NIBBLES;
-    uint64_t wanted =
-        max_u64((1ULL << ceil_log2(length + 1)) / 2 / FOLDED_RUNS, LEAST_FOLDED_NIBBLES);
-    uint64_t divisor = low_bit(length | wanted | MOST_FOLDED_NIBBLES);
-    return divisor >= LEAST_FOLDED_NIBBLES ? divisor : 0;
-}
+#define SHORT_RUN_EL 1024
 
 static int shortest_axis(const struct grid *grid)
 {
@@ -42,16 +21,9 @@ static void add_grid(const struct box_job *job, struct grid *grid)
         struct grid first;
         zf_squeeze(grid, 1);
         uint64_t run_el = grid->digits[0].extent;
-        uint64_t folded_el = folded_nibbles(job, grid) / (job->shape->bits / 4);
         int last = grid->count - 1;
         if (last > BOX_AXES) {
             zf_split(&first, grid, shortest_axis(grid), 1);
-        } else if (folded_el && run_el % folded_el) {
-            zf_split(&first, grid, 0, run_el - run_el % folded_el);
-        } else if (folded_el) {
-            grid->digits[grid->count++] = zf_divide(grid->digits, folded_el);
-            zf_sort(grid->digits, grid->count);
-            continue;
         } else if (zf_add_box(job, grid)) {
             return;
         } else {
@@ -85,10 +57,16 @@ static void as_runs(struct grid *out, const struct grid *grid, int followed_dim)
         }
     }
     zf_sort(out->digits, out->count);
-    /* If the followed dimension is the innermost, its lowest digit is the run. */
-    if (out->count > 1 && out->digits[1].weight == 1 && out->digits[1].stride_el == 1)
-        zf_squeeze(out, 0);
     zf_coalesce(out);
+    /* If the followed dimension continues a short run, its lowest digit becomes a run that is cut.
+     * But no item walks from one cut block to the next, so that is not for many blocks. */
+    const struct digit *next = &out->digits[1];
+    bool is_cut = out->count > 1 && next->weight == 1 && continues(next, out->digits) &&
+                  next->stride_el <= SHORT_RUN_EL;
+    for (int i = 2; i < out->count; i++)
+        is_cut &= !out->digits[i].weight || out->digits[i].extent < ITEM_STORES;
+    if (is_cut)
+        memmove(out->digits, next, --out->count * sizeof *next);
 }
 
 /* The border after a row and the border before the next are one run, and often share a cache line:
