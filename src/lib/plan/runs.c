@@ -20,16 +20,14 @@ static void add_grid(const struct box_job *job, struct grid *grid)
     while (job->plan->result == ZE_RESULT_SUCCESS) {
         struct grid first;
         zf_squeeze(grid, 1);
-        uint64_t run_el = grid->digits[0].extent;
         int last = grid->count - 1;
         if (last > BOX_AXES) {
             zf_split(&first, grid, shortest_axis(grid), 1);
         } else if (zf_add_box(job, grid)) {
             return;
         } else {
-            /* Halve the outermost axis, or else split the run at a power of two. */
-            zf_split(&first, grid, last,
-                     last ? div_up(grid->digits[last].extent, 2) : (1ULL << ceil_log2(run_el)) / 2);
+            /* Split the outermost axis, or else the run, at a power of two. */
+            zf_split(&first, grid, last, (1ULL << ceil_log2(grid->digits[last].extent)) / 2);
         }
         add_grid(job, &first);
     }
