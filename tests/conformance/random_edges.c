@@ -4,25 +4,28 @@
 #include "groups.h"
 #include "random_reference.h"
 
-enum { PITCH_BYTES = 8192 };
+/* A unit is as many elements as fit in 128 bits, and whose draws do. */
+enum { PITCH_BYTES = 8192, GROUP_UNITS = 256, MAX_UNIT = 32, WRAPS_AT = 128 };
 
-/* A run that starts at element 1, or ends one short of a multiple of 32, takes a store of every
- * size. Some GPUs have one instruction for lanes 0 to 15 and another for the rest: a head falls to
- * lane 0, and a tail at 1023 to lane 31. */
+/* Whole units have one store where a whole group has them aligned, and another elsewhere. Some GPUs
+ * have one instruction for lanes 0 to 15 and another for the rest: a head falls to lane 0, and a
+ * tail in unit 31 to lane 31. */
 static const struct {
-    size_t start, end; /* a 4-bit run starts on the next byte */
-    uint64_t offset;
+    size_t start;     /* in elements; a 4-bit run starts on the next byte */
+    size_t end_units; /* the run ends one element short of that */
+    int offset;
 } runs[] = {
-    {.start = 0, .end = 31, .offset = 0},
-    {.start = 0, .end = 1023, .offset = 0},
-    {.start = 1, .end = 1023, .offset = 1},
-    {.start = 1, .end = 1023, .offset = 0},
-    {.start = 0, .end = 319, .offset = UINT64_MAX - 127},
+    {.start = 0, .end_units = 2, .offset = 0},
+    {.start = 0, .end_units = GROUP_UNITS + 32, .offset = 0},
+    {.start = 1, .end_units = 32, .offset = 1},
+    {.start = 1, .end_units = 64, .offset = 0},
+    {.start = 0, .end_units = 160, .offset = -WRAPS_AT},
 };
 
 /* Fills each run by a call of its own, or else all by one batch, whose kernel has its own stores.
- */
-static void check_runs_by(zefill_dtype_t dtype, zefill_random_t random, bool is_batch)
+ * `codes` are those from the offset -WRAPS_AT on. */
+static void check_runs_by(zefill_dtype_t dtype, zefill_random_t random, size_t unit,
+                          const uint64_t *codes, bool is_batch)
 {
     int bits = reference_bits(dtype);
     buffer_t buffer = buffer_new(COUNT_OF(runs) * PITCH_BYTES, 0, dtype);
@@ -32,8 +35,8 @@ static void check_runs_by(zefill_dtype_t dtype, zefill_random_t random, bool is_
     ze_command_list_handle_t list = list_new();
     for (size_t i = 0; i < COUNT_OF(runs); i++) {
         size_t start_bytes = bytes_of(dtype, runs[i].start), at = i * PITCH_BYTES + start_bytes;
-        size_t count = runs[i].end - start_bytes * 8 / (size_t)bits;
-        random.offset = runs[i].offset;
+        size_t count = runs[i].end_units * unit - 1 - start_bytes * 8 / (size_t)bits;
+        random.offset = (uint64_t)runs[i].offset;
         layouts[i] = TAGGED(dtype, "a", (int64_t)count);
         randoms[i] = random;
         entries[i] = (zefill_init_t){buffer.ptr + at, &layouts[i], &randoms[i], .own_stream = 1};
@@ -42,7 +45,7 @@ static void check_runs_by(zefill_dtype_t dtype, zefill_random_t random, bool is_
                                          NO_EVENTS));
         for (size_t j = 0; j < count; j++)
             element_write(buffer.expected + at, bits, (int64_t)j,
-                          random_reference(dtype, &random, j));
+                          codes[WRAPS_AT + runs[i].offset + j]);
     }
     if (is_batch)
         ASSERT_OK(zefill_init_batch(gpu.zefill, list, entries, COUNT_OF(runs), NO_EVENTS));
@@ -53,8 +56,14 @@ static void check_runs_by(zefill_dtype_t dtype, zefill_random_t random, bool is_
 
 static void check_runs(zefill_dtype_t dtype, zefill_random_t random)
 {
-    check_runs_by(dtype, random, false);
-    check_runs_by(dtype, random, true);
+    static uint64_t codes[WRAPS_AT + (GROUP_UNITS + 32) * MAX_UNIT];
+    int n = draw_bits(dtype, &random), bits = reference_bits(dtype);
+    size_t unit = 128 / (n > bits ? n : bits);
+    random.offset = -(uint64_t)WRAPS_AT;
+    for (size_t i = 0; i < WRAPS_AT + (GROUP_UNITS + 32) * unit; i++)
+        codes[i] = random_reference(dtype, &random, i);
+    check_runs_by(dtype, random, unit, codes, false);
+    check_runs_by(dtype, random, unit, codes, true);
 }
 
 static void every_pairing_stores_both_ends(void **state)
