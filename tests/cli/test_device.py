@@ -188,6 +188,7 @@ class ProblemFiles(CommandTest):
             ("s8 ab 2x3 distribution=normal", ""),
             ("f32 ab 2x3 operation=zero_pad distribution=bits", "zero_pad takes no distribution"),
             ("f32 ab 2x3 draw_bits=16", "draw_bits= needs a distribution="),
+            ("f32 a 9 distribution=normal draw_bits=16", "random: draw_bits is 16, but"),
             ("f32 a 9 distribution=bits offset=-1", "offset=: '-1' is not a whole number"),
             ("u8 a 9 distribution=bernoulli draw_bits=8,16", "draw_bits=: '8,16' is not a whole"),
             ("f32 ab 2x3 border=1", "the border '1' needs one size for each"),
