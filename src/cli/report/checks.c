@@ -73,26 +73,24 @@ static size_t check_rows(const device_t *device, rows_t rows, coverage_t *covera
     return failed;
 }
 
-/* Flat fills have a second kernel, which a handle uses only if it is asked to. */
-static size_t check_vector_stores(const device_t *device, coverage_t *coverage)
-{
-    device_t other = *device;
-    zefill_options_t options = {.stores = ZEFILL_STORES_VECTOR};
-    REQUIRE(zefill_open(device->context, device->handle, &options, &other.zefill));
-    REQUIRE(zefill_get_device_info(other.zefill, &other.info));
-    rows_t rows = {.shrink = SHRINK};
-    rows_add_groups(&rows, rows_parse_groups("zero"));
-    size_t failed = check_rows(&other, rows, coverage);
-    zefill_close(other.zefill);
-    return failed;
-}
-
 checks_t report_checks(const device_t *device)
 {
     coverage_t coverage = {0};
     printf("  %-20s %-52s %-26s%s\n", "Operation", "On", "Kernels", "Bytes");
     size_t failed = check_rows(device, list_checks(device), &coverage);
-    failed += check_vector_stores(device, &coverage);
+
+    /* Flat fills have a second kernel, in a module that only such a handle uses. */
+    device_t with_blocks = *device;
+    zefill_options_t options = {.stores = ZEFILL_STORES_BLOCK};
+    REQUIRE(zefill_open(device->context, device->handle, &options, &with_blocks.zefill));
+    REQUIRE(zefill_get_device_info(with_blocks.zefill, &with_blocks.info));
+    rows_t rows = {.shrink = SHRINK};
+    rows_add_groups(&rows, rows_parse_groups("zero"));
+    failed += check_rows(&with_blocks, rows, &coverage);
+
     putchar('\n');
-    return (checks_t){failed, coverage_finish(&coverage, device)};
+    checks_t checks = {failed, coverage_finish(&coverage, &with_blocks)};
+    device_print_modules(&with_blocks);
+    zefill_close(with_blocks.zefill);
+    return checks;
 }

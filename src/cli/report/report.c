@@ -171,7 +171,6 @@ static int report_gpu(device_t *device)
 
     begin_section("Checks");
     checks_t checks = report_checks(device);
-    device_print_modules(device);
     size_t failed = checks.failed + report_timings(device);
     device_close(device);
 

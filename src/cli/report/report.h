@@ -11,7 +11,7 @@ typedef struct {
     bool is_complete; /* the checks launched every kernel that the device can run */
 } checks_t;
 
-/* Runs every operation on small tensors, and compares every byte. */
+/* Runs every operation on small tensors, compares every byte, and lists the modules. */
 checks_t report_checks(const device_t *device);
 
 /* Times reads of scattered entries of a small table. False if their sums are wrong. */
