@@ -50,11 +50,13 @@ static void any_range(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *rando
 
 static void any_normal(prng_t *prng, zefill_dtype_t dtype, zefill_random_t *random)
 {
+    /* In f32 and f64 the mean may move down by the least value, which must not decide all. */
+    long double least_stddev = is_narrow_float(dtype) ? 0 : ulp_at(dtype, 0) / 2;
     do {
         int exponent = any_exponent(prng, dtype);
         random->mean = prng_one_in(prng, 3) ? 0 : any_number(prng, dtype, exponent);
         random->stddev = any_number(prng, dtype, exponent - (int)prng_range(prng, -8, 12));
-    } while (random->stddev <= 0);
+    } while (random->stddev <= least_stddev);
 }
 
 /* The range lies across the mean or in a tail, and an end may be far off or infinite. */
