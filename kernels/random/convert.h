@@ -54,7 +54,7 @@ INLINE float normal_of16(const struct line *line, uint32_t u)
 INLINE struct words codes16(const struct source *s, uint32_t first, uint32_t second)
 {
     const struct line *line = &s->line;
-    struct words u = {first, top_half(first), second, top_half(second)};
+    struct words u = {first, first >> 16, second, second >> 16};
     if (s->method == METHOD_FLOOR16)
         return encode32_down(s,
                              (struct numbers){floor16_steps(line, u.x), floor16_steps(line, u.y),

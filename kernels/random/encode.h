@@ -93,7 +93,7 @@ INLINE struct words pack(struct words v, uint32_t bits)
                               0};
     if (bits == 32)
         return v;
-    uint32_t bytes = top_bytes(v.x, v.y, v.z, v.w);
+    uint32_t bytes = v.x >> 24 | (v.y >> 16 & 0xff00) | (v.z >> 8 & 0xff0000) | (v.w & 0xff000000U);
     return (struct words){bits == 8 ? bytes : halved(bytes >> 4 & 0x0f0f0f0fU, 0, 8), 0, 0, 0};
 }
 

@@ -30,7 +30,7 @@
     F(uniform16, METHOD_UNIFORM16, ANY, ENCODING_SHIFTED, ANY, X)                                  \
     F(normal_f64, METHOD_NORMAL64, 64, ENCODING_F64, ANY, X)                                       \
     F(normal32_f64, METHOD_NORMAL32, 64, ENCODING_F32, CLAMP_NONE, X)                              \
-    F(normal16_f8, METHOD_NORMAL16, 8, ENCODING_SHIFTED, ANY, X)                                   \
+    F(normal16_f8, METHOD_NORMAL16, 8, ENCODING_SHIFTED, CLAMP_NONE, X)                            \
     F(normal16, METHOD_NORMAL16, ANY, ANY, ANY, X)                                                 \
     F(truncated32, METHOD_TRUNCATED32, ANY, ANY, CLAMP_BOTH, X)                                    \
     F(exponential_f32, METHOD_EXPONENTIAL32, 32, ENCODING_F32, CLAMP_NONE, X)                      \
@@ -39,15 +39,17 @@
 
 #define LAST_FORMS(F, X)                                                                           \
     F(integers_f16, METHOD_INTEGERS32, 16, ENCODING_SHIFTED, ANY, X)                               \
-    F(integers_f8, METHOD_INTEGERS32, 8, ENCODING_SHIFTED, ANY, X)                                 \
     F(integers16_s8, METHOD_INTEGERS16, 8, ENCODING_INTEGER, ANY, X)                               \
     F(integers16, METHOD_INTEGERS16, ANY, ANY, ANY, X)                                             \
+    F(integers_s8, METHOD_INTEGERS32, 8, ENCODING_INTEGER, ANY, X)                                 \
     F(integers32, METHOD_INTEGERS32, ANY, ANY, ANY, X)                                             \
     F(integers64, METHOD_INTEGERS64, 32, ANY, ANY, X)                                              \
     F(integers128, METHOD_INTEGERS128, 64, ANY, ANY, X)                                            \
     F(bernoulli8, METHOD_BERNOULLI8, 8, ANY, ANY, X)                                               \
     F(bernoulli16, METHOD_BERNOULLI16, ANY, ANY, ANY, X)                                           \
-    F(bernoulli32, METHOD_BERNOULLI32, ANY, ANY, ANY, X)                                           \
+    F(bernoulli_b8, METHOD_BERNOULLI32, 8, ANY, ANY, X)                                            \
+    F(bernoulli_b16, METHOD_BERNOULLI32, 16, ANY, ANY, X)                                          \
+    F(bernoulli_b32, METHOD_BERNOULLI32, 32, ANY, ANY, X)                                          \
     F(bernoulli64, METHOD_BERNOULLI64, 64, ANY, ANY, X)                                            \
     F(any, ANY, ANY, ANY, ANY, X)
 
@@ -56,11 +58,15 @@
 #define FORM_ENUMERATOR(name, method, bits, kind, clamp, X) FORM_##name,
 enum form { FORMS(FORM_ENUMERATOR, ) };
 
-/* Whether draws are ever widened for the method. */
-INLINE bool may_have_parts(const struct source *s)
+/* The source's `log_parts`, in a way that tells the compiler where it is known. Draws are widened
+ * only to the width of their element. */
+INLINE uint16_t log_parts_of(const struct source *s)
 {
-    return is_widened(s) || s->method == METHOD_FLOOR64 || s->method == METHOD_INTEGERS32 ||
-           (s->method >= METHOD_BERNOULLI16 && s->method <= METHOD_BERNOULLI64);
+    bool may_have_parts =
+        (s->bits == 16 && s->method == METHOD_BERNOULLI16) ||
+        (s->bits == 32 && (s->method == METHOD_BERNOULLI32 || s->method == METHOD_INTEGERS32)) ||
+        (s->bits == 64 && (s->method == METHOD_BERNOULLI64 || s->method == METHOD_FLOOR64));
+    return may_have_parts ? s->log_parts : is_widened(s);
 }
 
 /* `source`, with the fields that are not ANY set to the given values. */
@@ -73,8 +79,8 @@ INLINE struct source with_fields(struct source source, uint32_t method, uint32_t
         source.bits = bits;
     if (method != ANY && method > METHOD_MASK)
         source.log_unit = log_unit_of(&source);
-    if (!may_have_parts(&source))
-        source.log_parts = 0;
+    if (method != ANY)
+        source.log_parts = log_parts_of(&source);
     if (kind != ANY)
         source.encoding.kind = kind;
     source.encoding.clamp = clamp == ANY ? CLAMP_BOTH : clamp;

@@ -28,16 +28,6 @@ INLINE struct halves high_halves(struct halves a, struct halves b)
     return halves_of(high_u64((uint64_t)a.high << 32 | a.low, (uint64_t)b.high << 32 | b.low));
 }
 
-INLINE uint16_t top_half(uint32_t n)
-{
-    return (uint16_t)(n >> 16);
-}
-
-INLINE uint32_t top_bytes(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-{
-    return a >> 24 | b >> 24 << 8 | c >> 24 << 16 | d >> 24 << 24;
-}
-
 INLINE uint32_t high_u32(uint32_t a, uint32_t b)
 {
     return (uint32_t)((uint64_t)a * b >> 32);

@@ -41,17 +41,6 @@ INLINE struct halves halves_of(ulong n)
     return (struct halves){pair.x, pair.y};
 }
 
-/* Intel's compiler reads these parts of a word in place, where it would shift. */
-INLINE ushort top_half(uint n)
-{
-    return as_ushort2(n).y;
-}
-
-INLINE uint top_bytes(uint a, uint b, uint c, uint d)
-{
-    return as_uint((uchar4)(as_uchar4(a).w, as_uchar4(b).w, as_uchar4(c).w, as_uchar4(d).w));
-}
-
 /* For that reason too, this takes half the cycles of mul_hi(). */
 INLINE struct halves high_halves(struct halves a, struct halves b)
 {

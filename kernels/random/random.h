@@ -6,11 +6,15 @@
 #include "../common/slots.h"
 #include "forms.h"
 
-/* A run of contiguous elements is cut into units from its address rounded down to this many bytes.
- * So every whole unit is one aligned store, and neighbouring items share whole cache lines. */
-#define RUN_ALIGNMENT 256U
+/* A run of contiguous elements is cut into units from its address rounded down to this many bytes,
+ * for groups of `lanes` items. So neighbouring items share whole cache lines. */
+INLINE uint32_t run_alignment(uint32_t lanes)
+{
+    return lanes < 16 ? 16 : lanes;
+}
 
-/* A team takes `steps` * TEAM consecutive units. This bound lets it count elements in 32 bits. */
+/* A group takes `steps` consecutive units for each item. This bound lets it count elements in 32
+ * bits. */
 #define MAX_STEPS (1U << 18)
 
 struct random_run {
@@ -27,8 +31,9 @@ struct random_run {
 struct random_flat_args {
     struct random_run run;
     uint64_t pitch_bytes;
-    struct divisor row_teams;
-    uint64_t step_bytes; /* of each row's step number: 4 or 8, or 0 with none */
+    struct divisor row_items; /* a multiple of the group size */
+    uint32_t row_count;
+    uint32_t step_bytes; /* of each row's step number: 4 or 8, or 0 with none */
 };
 _Static_assert(sizeof(struct random_flat_args) == 160, "the host and the device agree");
 

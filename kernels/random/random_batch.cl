@@ -34,5 +34,5 @@ __kernel void random_batch(POINTERS_32(PARAMETER, p), __global const ulong *coun
     struct source source = in_slot(as_any(copy.run.source), &slot);
     source.offset = first_index(&source, counter);
     RUN_MEMORY;
-    fill_run(slot.ptr, &copy.run, &source, team_index() - slot.first_team, table, ring);
+    fill_run(slot.ptr, &copy.run, &source, first_item() - slot.first_team * TEAM, table, ring);
 }

@@ -17,6 +17,12 @@
 /* An item may be a step ahead of one that still reads the step before its own. */
 #define RING_WORDS (4 * TEAM)
 
+/* Of this item's group. */
+INLINE uint first_item(void)
+{
+    return (uint)get_group_id(0) * (uint)get_local_size(0);
+}
+
 /* One group's portion of a run. Places count elements from `base`, where its first store goes. */
 struct portion {
     __global uchar *base;
@@ -26,24 +32,24 @@ struct portion {
     bool is_aligned;  /* stores are whole units, and aligned to their size */
 };
 
-/* `team` counts from the run's first. */
+/* `item` is the group's first, counted from the run's. */
 INLINE struct portion find_portion(__global uchar *ptr, const struct random_run *run,
-                                   const struct source *source, uint team)
+                                   const struct source *source, uint item)
 {
-    uint log_nibbles = 31 - clz(source->bits) - 2, lead_bytes = (uint)(size_t)ptr % RUN_ALIGNMENT;
+    uint lanes = (uint)get_local_size(0), log_nibbles = 31 - clz(source->bits) - 2;
+    uint lead_bytes = (uint)(size_t)ptr & (run_alignment(lanes) - 1);
     uint lead = (lead_bytes * 2 + run->first_nibble) >> log_nibbles;
     uint unit = 1U << source->log_unit, in_word = (7U >> log_nibbles) & (unit - 1);
     /* Every store moves back, to the word where its unit starts. The last group makes up for it. */
     uint phase = ((uint)source->offset - lead) & (unit - 1), back = (phase + in_word) & ~in_word;
 
-    uint lanes = (uint)get_local_size(0), item_el = run->steps << source->log_unit;
-    uint first_item = team * TEAM + (uint)get_group_id(0) * lanes % TEAM, length = lanes * item_el;
-    ulong skipped = (ulong)first_item * item_el;
+    uint item_el = run->steps << source->log_unit, length = lanes * item_el;
+    ulong skipped = (ulong)item * item_el;
     uint left = before(lead + run->count, skipped, length + 1);
     return (struct portion){.base = ptr - (lead_bytes + (back << log_nibbles) / 2) +
                                     (skipped << log_nibbles) / 2,
                             .first_unit = (source->offset - lead + skipped) >> source->log_unit,
-                            .from = before(lead + back, skipped, RUN_ALIGNMENT * 4),
+                            .from = before(lead + back, skipped, UINT_MAX / 2),
                             .to = left > length ? length
                                   : left        ? left + back
                                                 : 0,
@@ -121,36 +127,35 @@ INLINE struct words lagged(struct words v, uint low, uint lag_bits, uint bytes, 
                           bytes > 8 ? v.z >> rest | v.w << lag_bits : 0};
 }
 
-/* An item's units in consecutive steps. Their numbers have the same high word. */
+/* A group's consecutive steps, in which each item's units have one high word in their numbers. */
 struct stretch {
-    int own; /* the first one, counted from the portion's */
-    uint low, end, high;
-    bool is_plain; /* every item of the group has whole, aligned units */
-    bool is_whole;
+    int first, end; /* in units from the portion's first */
+    uint low, high; /* the number of the item's unit, but with `first` taken from the low word */
+    bool is_plain;  /* every item has whole, aligned units */
+    bool is_whole;  /* this item has whole units */
 };
 
 INLINE void fill_stretch(const struct portion *portion, struct stretch stretch,
                          struct source source, table_t table, __local uint *ring)
 {
-    uint lanes = (uint)get_local_size(0), bytes = unit_bytes(&source);
-    __global uchar *p = portion->base + stretch.own * bytes;
+    uint lane = (uint)get_local_id(0), bytes = unit_bytes(&source);
     NO_UNROLL
     do {
-        struct words codes =
-            convert(&source, unit_draws(&source, stretch.low, stretch.high), table);
+        uint low = stretch.low + stretch.first;
+        struct words codes = convert(&source, unit_draws(&source, low, stretch.high), table);
+        __global uchar *p = portion->base + stretch.first * (int)bytes + lane * bytes;
         if (stretch.is_plain) {
             store_unit(p, codes, &source, true);
         } else {
             if (source.bits < 32 && portion->lag)
-                codes = lagged(codes, stretch.low, portion->lag * source.bits, bytes, ring);
+                codes = lagged(codes, low, portion->lag * source.bits, bytes, ring);
             if (stretch.is_whole)
                 store_unit(p, codes, &source, false);
             else if (source.log_unit)
-                store_part(portion, &source, (uint)stretch.own << source.log_unit, codes);
+                store_part(portion, &source, (stretch.first + lane) << source.log_unit, codes);
         }
-        p += lanes * bytes;
-        stretch.low += lanes;
-    } while (stretch.low != stretch.end);
+        stretch.first += (uint)get_local_size(0);
+    } while (stretch.first != stretch.end);
 }
 
 INLINE void fill_by_form(const struct portion *portion, struct stretch stretch,
@@ -171,9 +176,9 @@ INLINE void fill_by_form(const struct portion *portion, struct stretch stretch,
 /* A step is a stretch of its own if it has an end of the portion, or a carry into the high word.
  * Every item of a group takes the same turns of both loops, as their barrier needs. */
 INLINE void fill_run(__global uchar *ptr, const struct random_run *run, const struct source *source,
-                     uint team, __local float4 *table_copy, __local uint *ring)
+                     uint item, __local float4 *table_copy, __local uint *ring)
 {
-    struct portion portion = find_portion(ptr, run, source, team);
+    struct portion portion = find_portion(ptr, run, source, item);
     table_t table = load_table(table_copy, source);
     uint lanes = (uint)get_local_size(0), log_unit = source->log_unit,
          in_unit = (1U << log_unit) - 1;
@@ -187,14 +192,14 @@ INLINE void fill_run(__global uchar *ptr, const struct random_run *run, const st
         int own = first + (int)get_local_id(0);
         /* Indices wrap at 2^64, and so do the units that they lie in. */
         struct halves number = halves_of(portion.first_unit + own);
-        struct stretch stretch = {.own = own,
-                                  .low = number.low,
-                                  .end = number.low + max(whole, lanes),
+        struct stretch stretch = {.first = first,
+                                  .end = first + max(whole, lanes),
+                                  .low = number.low - first,
                                   .high = number.high & UINT_MAX >> log_unit,
                                   .is_plain = whole && portion.is_aligned,
                                   .is_whole = own >= whole_from && own < whole_to};
         fill_by_form(&portion, stretch, *source, table, ring);
-        first += max(whole, lanes);
+        first = stretch.end;
     }
 }
 
@@ -209,10 +214,12 @@ INLINE void fill_rows(__global uchar *ptr, __global const ulong *counters,
                       const struct random_flat_args *args, struct source source,
                       __local float4 *table, __local uint *ring)
 {
-    uint team = team_index();
+    uint item = first_item();
     if (seeds) {
-        uint row = divide(team, args->row_teams);
-        team -= row * args->row_teams.value;
+        uint row = divide(item, args->row_items);
+        if (row >= args->row_count)
+            return;
+        item -= row * args->row_items.value;
         ptr += row * args->pitch_bytes;
         source.seed += seeds[row];
         counters = counters ? counters + row : 0;
@@ -222,7 +229,7 @@ INLINE void fill_rows(__global uchar *ptr, __global const ulong *counters,
         }
     }
     source.offset = first_index(&source, counters);
-    fill_run(ptr, &args->run, &source, team, table, ring);
+    fill_run(ptr, &args->run, &source, item, table, ring);
 }
 
 #define FLAT_KERNEL(name, method, bits, kind, clamp, X)                                            \

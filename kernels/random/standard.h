@@ -40,7 +40,7 @@ INLINE float normal32(uint32_t u, uint32_t extra_bits, table_t table)
     /* Doubled, the exponent field starts at 128, so its low bits need no correction. */
     float doubling = float_from((128 - extra_bits) << 23);
     uint32_t bits = float_bits(nearest_float((int32_t)(u | 1)) * doubling);
-    table_t row = table + (top_half(bits) & 0xff0) / 4;
+    table_t row = table + (bits >> 20 & 0xff) * 4;
     float t = float_from((bits & 0xfffff) | float_bits(1)) - 1, z = row[0];
     UNROLL
     for (uint32_t i = 1; i < 4; i++)

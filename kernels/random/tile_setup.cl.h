@@ -14,6 +14,7 @@ struct board {
     uint row_pitch; /* in cells */
     uint units;     /* of cells in a tile */
     uint tile_bytes;
+    uint skew_bytes; /* 0 if memory and the stream run along the same axis */
 };
 
 /* A team's first tile. */
@@ -27,14 +28,11 @@ struct corner {
 
 /* What an item stores of each tile. */
 struct share {
-    long place_el;                 /* from `ptr` to its vector in the first tile */
-    uint cells[MAX_VECTOR_LENGTH]; /* in bytes from the start of a tile's values */
-    uint high_halves;              /* a bit for each 4-bit value in the high half of its byte */
-    uint stored;                   /* a bit for each element */
-    /* Cells that follow each other are read as words. Then each of `cells` is rounded down to its
-     * word, and the vector starts `shift` bits into the first. */
-    bool is_in_order;
-    uint shift;
+    long place_el;                   /* from `ptr` to its vector in the first tile */
+    ushort cells[MAX_VECTOR_LENGTH]; /* in bytes from the start of a tile's values */
+    uint high_halves;                /* a bit for each 4-bit value in the high half of its byte */
+    uint stored;                     /* a bit for each element */
+    bool is_in_order; /* the cells follow each other, with no skew, and all are stored */
 };
 
 INLINE uint4 as_vector(struct bounds bounds)
@@ -84,11 +82,13 @@ INLINE struct board lay_out_board(__local uint *memory, const struct tile_args *
     uint latest_phase = ((uint)index | args->row_phases) & in_unit;
     uint row_pitch = (latest_phase + args->row_el + in_unit) & ~in_unit;
     uint units = args->row_count * row_pitch >> source->log_unit;
+    uint skew_bytes = args->tile_axes[0].step.index == 1 ? 0 : SKEW_BYTES;
     return (struct board){.blocks = memory,
                           .values = (__local uchar *)(memory + units),
                           .row_pitch = row_pitch,
                           .units = units,
-                          .tile_bytes = skewed((units * unit_bytes(source) + 3) & ~3U)};
+                          .tile_bytes = skewed((units * unit_bytes(source) + 3) & ~3U, skew_bytes),
+                          .skew_bytes = skew_bytes};
 }
 
 INLINE struct spot moved(struct spot spot, const struct spot *step, ushort steps)
@@ -211,30 +211,24 @@ INLINE void find_cells(struct share *share, __local ushort *bytes, struct board 
                        const struct tile_args *args, const struct source *source,
                        struct corner corner, struct vector vector)
 {
-    uint bits = source->bits, last_cell = 0;
+    uint bits = source->bits;
     struct element element;
     element.spot = first_spot(args);
     element.following = 0; /* so the first one is found by its number */
     NO_UNROLL
     for (uint j = 0; j < vector_length(bits); j++) {
         bytes[j * TEAM] = 0;
-        if (vector.first + j >= vector.run_el) {
-            share->is_in_order = false;
+        if (vector.first + j >= vector.run_el)
             continue;
-        }
         element = next_element(args, element, vector.run_start + vector.first + j);
         uint coordinates = element.spot.coordinates;
         if (is_within(coordinates, corner.fields.x, corner.fields.y, args->guards))
             share->stored |= 1U << j;
-        if (!is_within(coordinates, corner.fields.z, corner.fields.w, args->guards)) {
-            share->is_in_order = false;
+        if (!is_within(coordinates, corner.fields.z, corner.fields.w, args->guards))
             continue;
-        }
         uint cell = claim_cell(board, element.spot, (uint)corner.index, source->log_unit);
-        bytes[j * TEAM] = (ushort)skewed(cell * bits / 8);
+        bytes[j * TEAM] = (ushort)skewed(cell * bits / 8, board.skew_bytes);
         share->high_halves |= (cell * bits % 8 != 0) << j;
-        share->is_in_order &= j == 0 || cell == last_cell + 1;
-        last_cell = cell;
     }
 }
 
@@ -243,6 +237,17 @@ INLINE uint nibbles_to_store(const struct tile_args *args, uint elements)
 {
     uint paired = paired_of(elements);
     return elements & ((paired & args->paired_nibbles) | (~paired & args->lone_nibbles));
+}
+
+INLINE bool cells_follow(const struct share *share, uint bits)
+{
+    uint first_nibble = share->cells[0] * 2 + share->high_halves % 2, differences = 0;
+    UNROLL
+    for (uint j = 1; j < MAX_VECTOR_LENGTH; j++) {
+        uint nibble = share->cells[j] * 2 + (share->high_halves >> j & 1);
+        differences |= j < vector_length(bits) ? nibble ^ (first_nibble + j * bits / 4) : 0;
+    }
+    return !differences;
 }
 
 INLINE struct share find_share(struct board board, const struct tile_args *args,
@@ -254,18 +259,17 @@ INLINE struct share find_share(struct board board, const struct tile_args *args,
     share.place_el = vector.place_el;
     share.high_halves = 0;
     share.stored = 0;
-    share.is_in_order = bits <= 16;
 
     /* The cells go by way of the board: an array with a varying index would be private memory. */
     __local ushort *bytes = (__local ushort *)board.values + get_local_id(0);
     find_cells(&share, bytes, board, args, source, corner, vector);
     if (bits == 4)
         share.stored = nibbles_to_store(args, share.stored);
-    share.is_in_order &= share.stored == (1U << length) - 1;
-    share.shift = bytes[0] % 4 * 8 + share.high_halves % 2 * 4;
     UNROLL
     for (uint j = 0; j < MAX_VECTOR_LENGTH; j++)
-        share.cells[j] = j < length ? bytes[j * TEAM] & (share.is_in_order ? ~3U : ~0U) : 0;
+        share.cells[j] = j < length ? bytes[j * TEAM] : 0;
+    share.is_in_order =
+        !board.skew_bytes && share.stored == (1U << length) - 1 && cells_follow(&share, bits);
     return share;
 }
 

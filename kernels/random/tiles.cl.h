@@ -17,7 +17,7 @@ INLINE void draw_unit(struct board board, const struct source *source, uint unit
     if (ahead == NOT_DRAWN)
         return;
     struct halves block = plus(halves_of(first_block), ahead, 0), step = halves_of(block_step);
-    __local uchar *p = board.values + skewed(unit * bytes);
+    __local uchar *p = board.values + skewed(unit * bytes, board.skew_bytes);
     NO_UNROLL
     do {
         /* Indices wrap at 2^64, and so do the blocks that they lie in. */
@@ -42,10 +42,10 @@ INLINE uint word_at(__local const uchar *values, uint byte)
     return *(__local const uint *)(values + byte);
 }
 
-INLINE uint four_bytes(__local const uchar *values, const uint *cells, uint step)
+INLINE uint four_bytes(__local const uchar *values, const ushort *cells, uint step)
 {
-    return values[cells[0]] | (uint)values[cells[step]] << 8 | (uint)values[cells[2 * step]] << 16 |
-           (uint)values[cells[3 * step]] << 24;
+    return as_uint((uchar4)(values[cells[0]], values[cells[step]], values[cells[2 * step]],
+                            values[cells[3 * step]]));
 }
 
 /* Widens each of 8 bits to a nibble. */
@@ -60,12 +60,12 @@ INLINE uint nibble_masks(uint flags)
 INLINE uint gather_word(__local const uchar *values, const struct share *share, uint bits,
                         uint word)
 {
-    const uint *cells = share->cells + word * 32 / bits;
+    const ushort *cells = share->cells + word * 32 / bits;
     if (bits >= 32)
         return word_at(values, cells[0] + word * 32 % bits / 8);
     if (bits == 16)
-        return *(__local const ushort *)(values + cells[0]) |
-               (uint) * (__local const ushort *)(values + cells[1]) << 16;
+        return as_uint((ushort2)(*(__local const ushort *)(values + cells[0]),
+                                 *(__local const ushort *)(values + cells[1])));
     if (bits == 8)
         return four_bytes(values, cells, 1);
     uint even = four_bytes(values, cells, 2), odd = four_bytes(values, cells + 1, 2);
@@ -85,16 +85,14 @@ INLINE struct words gather(__local const uchar *values, const struct share *shar
 /* The same for cells that follow each other. */
 INLINE struct words read_in_order(__local const uchar *values, const struct share *share, uint bits)
 {
-    uint last = vector_length(bits) - 1, shift = share->shift;
-    uint words[5];
-    UNROLL
-    for (uint i = 0; i < 4; i++)
-        words[i] = word_at(values, share->cells[i * 32 / bits < last ? i * 32 / bits : last]);
+    __local const uint *words = (__local const uint *)(values + (share->cells[0] & ~3U));
+    uint shift = bits < 32 ? share->cells[0] % 4 * 8 + share->high_halves % 2 * 4 : 0;
+    uint4 v = bits > 4 ? vload4(0, words) : (uint4)(vload2(0, words), 0, 0);
     if (!shift)
-        return (struct words){words[0], words[1], words[2], words[3]};
-    words[4] = word_at(values, share->cells[last]);
-    return (struct words){straddle(words[0], words[1], shift), straddle(words[1], words[2], shift),
-                          straddle(words[2], words[3], shift), straddle(words[3], words[4], shift)};
+        return (struct words){v.x, v.y, v.z, v.w};
+    uint last = words[bits > 4 ? 4 : 2];
+    return (struct words){straddle(v.x, v.y, shift), straddle(v.y, bits > 4 ? v.z : last, shift),
+                          straddle(v.z, v.w, shift), straddle(v.w, last, shift)};
 }
 
 /* Stores the low `bits` of `v`: a power of two from 8 to 128, to which `p` is aligned. */
@@ -236,6 +234,7 @@ INLINE void fill_tiles(__global uchar *ptr, uint team, __global const ulong *cou
         struct source source = in_slot(as_##name(args.tiles.source), &slot);                       \
         source.form = FORM_##name;                                                                 \
         source.bits = width;                                                                       \
+        source.log_parts = log_parts_of(&source);                                                  \
         fill_tiles(slot.ptr, team_index() - slot.first_team, counter, &args.tiles, &source,        \
                    memory, load_table(table, &source));                                            \
     }

@@ -39,12 +39,14 @@
 #define ZERO_BYTES 8U
 #define MAX_TILE_UNITS 2048U /* this leaves 32 bytes for each item, which its set-up uses */
 
-/* Where a byte of the cells lies, from the zeros on. Items that gather side by side often read
- * cells that are a power of two apart. A spare word after each 256 bytes puts those in different
- * banks of local memory. */
-INLINE uint32_t skewed(uint32_t byte)
+/* Items that gather side by side often read cells that are a power of two apart. A spare word, the
+ * skew, after each 256 bytes puts those in different banks of local memory. */
+#define SKEW_BYTES 4U
+
+/* Where a byte of the cells lies, from the zeros on. */
+INLINE uint32_t skewed(uint32_t byte, uint32_t skew_bytes)
 {
-    return ZERO_BYTES + byte + byte / 256 * 4;
+    return ZERO_BYTES + byte + byte / 256 * (uint16_t)skew_bytes;
 }
 
 /* The elements that an item stores at once: 16 bytes, or 8 bytes of a 4-bit type. */

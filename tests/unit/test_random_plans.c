@@ -16,19 +16,23 @@ static const struct random_flat_args *args_of(const command_t *launch)
     return (const void *)launch->args;
 }
 
-static uint64_t teams_of(const command_t *launch)
+static uint64_t items_of(const command_t *launch)
 {
-    return (uint64_t)launch->group_count * launch->group_size / TEAM;
+    return (uint64_t)launch->group_count * launch->group_size;
 }
 
-/* The run at `address` needs no more than `teams`, whose places fit in 32 bits. */
-static void check_reach(const struct random_run *run, uintptr_t address, uint64_t teams)
+/* The run at `address` needs no more than a row's items, and a group's places fit in 32 bits. */
+static void check_reach(const command_t *launch, uintptr_t address)
 {
-    uint64_t team_elements = (uint64_t)run->steps * TEAM << run->source.log_unit;
+    const struct random_run *run = &args_of(launch)->run;
+    uint64_t item_elements = (uint64_t)run->steps << run->source.log_unit;
+    uint64_t row_items = args_of(launch)->row_items.value;
+    uint64_t lead = address % run_alignment(launch->group_size) * 8 / run->source.bits;
     assert_in_range(run->steps, 1, MAX_STEPS);
-    assert_true(team_elements * run->source.bits / 4 <= 1ULL << 31);
-    assert_true(teams * team_elements >=
-                address % RUN_ALIGNMENT * 8 / run->source.bits + run->count);
+    assert_true(item_elements * launch->group_size * run->source.bits / 4 <= 1ULL << 31);
+    assert_true(row_items * item_elements >= lead + run->count);
+    assert_int_equal(row_items % launch->group_size, 0);
+    assert_in_range(items_of(launch) - row_items * args_of(launch)->row_count, 0, TEAM - 1);
 }
 
 static void follow_run(const command_t *launch)
@@ -37,7 +41,7 @@ static void follow_run(const command_t *launch)
     uintptr_t address = (uintptr_t)launch->pointers[0];
     assert_int_equal((address - seen.start) * 2, seen.done * (run->source.bits / 4));
     assert_int_equal(run->source.offset, seen.done);
-    check_reach(run, address, teams_of(launch));
+    check_reach(launch, address);
     seen.done += run->count;
     seen.launches++;
 }
@@ -71,10 +75,9 @@ static void follow_rows(const command_t *launch)
     assert_int_equal((uintptr_t)launch->pointers[1], MEMORY + 8 + seen.done * sizeof(uint64_t));
     assert_int_equal((uintptr_t)launch->pointers[2], MEMORY + seen.done * sizeof(uint64_t));
     assert_int_equal((uintptr_t)launch->pointers[3], MEMORY + 4 + seen.done * sizeof(int32_t));
-    assert_int_equal(teams_of(launch) % args->row_teams.value, 0);
-    for (uint64_t row = 0; row < RUN_ALIGNMENT; row++)
-        check_reach(&args->run, address + row * args->pitch_bytes, args->row_teams.value);
-    seen.done += teams_of(launch) / args->row_teams.value;
+    for (uint64_t row = 0; row < TEAM; row++)
+        check_reach(launch, address + row * args->pitch_bytes);
+    seen.done += args->row_count;
     seen.launches++;
 }
 
@@ -83,7 +86,7 @@ TEST(launches_cover_any_number_of_rows)
     static const struct {
         size_t count, length;
         int launches;
-    } cases[] = {{64, 50257, 1}, {3, 1023, 1}, {3, 1ULL << 33, 1}, {20000000, 3, 3}};
+    } cases[] = {{64, 50257, 1}, {3, 1023, 1}, {3, 1ULL << 33, 1}, {160000000, 3, 3}};
     zefill_rows_t rows = {.seeds = address(MEMORY),
                           .offsets = address(MEMORY + 8),
                           .steps = address(MEMORY + 4),

@@ -16,7 +16,7 @@ static void check_launch(const command_t *launch)
     const struct tile_args *args = (const void *)launch->args;
     uint32_t unit = 1U << args->source.log_unit, elements = 1;
     uint32_t units = args->row_count * ((args->row_el + 2 * unit - 2) / unit);
-    uint32_t tile_bytes = skewed(units * unit * args->source.bits / 8 + 3);
+    uint32_t tile_bytes = skewed(units * unit * args->source.bits / 8 + 3, SKEW_BYTES);
     assert_in_range(4 * units + tile_bytes, 1, BOARD_BYTES);
     assert_in_range(4 * units + TEAM * 32, 1, BOARD_BYTES);
     assert_in_range(args->run_count * args->run_vectors.value, 1, TEAM);
