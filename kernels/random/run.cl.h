@@ -104,14 +104,20 @@ INLINE void store_element(__global uchar *base, uint at, struct words v,
 }
 
 /* Stores those of a unit's worth of `codes`, from the place `at` on, that lie in the portion. */
-INLINE void store_part(const struct portion *portion, const struct source *source, uint at,
-                       struct words codes)
+INLINE void store_within(const struct portion *portion, const struct source *source, uint at,
+                         struct words codes)
 {
-    uint to = min(at + (1U << source->log_unit), portion->to);
+    uint unit = 1U << source->log_unit, nibbles = source->bits / 4;
+    uint to = min(at + unit, portion->to);
+    /* The tests of `unit` let the compiler drop the loop. */
+    if (at >= portion->from && at < to && (to - at == unit || unit == 1)) {
+        store_unit(portion->base + at * nibbles / 2, codes, source, false);
+        return;
+    }
     NO_UNROLL
-    for (; at < to; at++, codes = funnel(codes, codes, source->bits))
+    for (; unit > 1 && at < to; at++, codes = funnel(codes, codes, source->bits))
         if (at >= portion->from)
-            store_element(portion->base, at * (source->bits / 4), codes, source);
+            store_element(portion->base, at * nibbles, codes, source);
 }
 
 /* The codes of the unit that has the number `low`, moved up by `lag_bits` behind the end of the
@@ -131,64 +137,63 @@ INLINE struct words lagged(struct words v, uint low, uint lag_bits, uint bytes, 
 struct stretch {
     int first, end; /* in units from the portion's first */
     uint low, high; /* the number of the item's unit, but with `first` taken from the low word */
-    bool is_plain;  /* every item has whole, aligned units */
-    bool is_whole;  /* this item has whole units */
+    bool is_whole;  /* every item has whole units */
 };
 
-INLINE void fill_stretch(const struct portion *portion, struct stretch stretch,
-                         struct source source, table_t table, __local uint *ring)
+/* Stores the units if they are whole. Returns the codes for the last store. */
+INLINE struct words draw_stretch(const struct portion *portion, struct stretch stretch,
+                                 struct source source, table_t table, __local uint *ring)
 {
     uint lane = (uint)get_local_id(0), bytes = unit_bytes(&source);
+    bool is_plain = stretch.is_whole && portion->is_aligned;
+    struct words codes;
     NO_UNROLL
     do {
         uint low = stretch.low + stretch.first;
-        struct words codes = convert(&source, unit_draws(&source, low, stretch.high), table);
         __global uchar *p = portion->base + stretch.first * (int)bytes + lane * bytes;
-        if (stretch.is_plain) {
+        codes = convert(&source, unit_draws(&source, low, stretch.high), table);
+        if (is_plain) {
             store_unit(p, codes, &source, true);
         } else {
             if (source.bits < 32 && portion->lag)
                 codes = lagged(codes, low, portion->lag * source.bits, bytes, ring);
             if (stretch.is_whole)
                 store_unit(p, codes, &source, false);
-            else if (source.log_unit)
-                store_part(portion, &source, (stretch.first + lane) << source.log_unit, codes);
         }
         stretch.first += (uint)get_local_size(0);
     } while (stretch.first != stretch.end);
+    return codes;
 }
 
-INLINE void fill_by_form(const struct portion *portion, struct stretch stretch,
-                         struct source source, table_t table, __local uint *ring)
+INLINE struct words draw_by_form(const struct portion *portion, struct stretch stretch,
+                                 struct source source, table_t table, __local uint *ring)
 {
 #ifdef LOOP_FORMS
 #define FORM_CASE(name, method, bits, kind, clamp, X)                                              \
     case FORM_##name:                                                                              \
-        fill_stretch(portion, stretch, as_##name(source), table, ring);                            \
-        return;
+        return draw_stretch(portion, stretch, as_##name(source), table, ring);
     switch (source.form) {
         LOOP_FORMS(FORM_CASE, )
     }
 #endif
-    fill_stretch(portion, stretch, source, table, ring);
+    return draw_stretch(portion, stretch, source, table, ring);
 }
 
 /* A step is a stretch of its own if it has an end of the portion, or a carry into the high word.
- * Every item of a group takes the same turns of both loops, as their barrier needs. */
+ * Every item of a group takes the same turns of both loops, as their barriers need. */
 INLINE void fill_run(__global uchar *ptr, const struct random_run *run, const struct source *source,
                      uint item, __local float4 *table_copy, __local uint *ring)
 {
     struct portion portion = find_portion(ptr, run, source, item);
     table_t table = load_table(table_copy, source);
-    uint lanes = (uint)get_local_size(0), log_unit = source->log_unit,
-         in_unit = (1U << log_unit) - 1;
-    int whole_from = (portion.from + in_unit) >> log_unit, whole_to = portion.to >> log_unit;
+    uint lanes = (uint)get_local_size(0), log_unit = source->log_unit;
+    int units = (portion.to + (1U << log_unit) - 1) >> log_unit;
     /* A step before the first gives item 0 the end of the unit before the portion. */
-    int first = portion.from < portion.lag ? -lanes : 0, units = (portion.to + in_unit) >> log_unit;
     NO_UNROLL
-    while (first < units) {
-        uint to_carry = ~((uint)portion.first_unit + first);
-        uint whole = first < whole_from ? 0 : min((uint)(whole_to - first), to_carry) & -lanes;
+    for (int first = portion.from < portion.lag ? -lanes : 0; first < units;) {
+        uint to_carry = ~((uint)portion.first_unit + first), whole = 0;
+        if (first >= 0 && (uint)first << log_unit >= portion.from)
+            whole = min((portion.to >> log_unit) - first, to_carry) & -lanes;
         int own = first + (int)get_local_id(0);
         /* Indices wrap at 2^64, and so do the units that they lie in. */
         struct halves number = halves_of(portion.first_unit + own);
@@ -196,9 +201,14 @@ INLINE void fill_run(__global uchar *ptr, const struct random_run *run, const st
                                   .end = first + max(whole, lanes),
                                   .low = number.low - first,
                                   .high = number.high & UINT_MAX >> log_unit,
-                                  .is_plain = whole && portion.is_aligned,
-                                  .is_whole = own >= whole_from && own < whole_to};
-        fill_by_form(&portion, stretch, *source, table, ring);
+                                  .is_whole = whole != 0};
+        struct words codes = draw_by_form(&portion, stretch, *source, table, ring);
+        if (!whole) {
+            store_within(&portion, source, (uint)own << log_unit, codes);
+            /* PoCL 7 goes wrong in a loop with a barrier, unless items that part ways meet at one.
+             */
+            barrier(CLK_LOCAL_MEM_FENCE);
+        }
         first = stretch.end;
     }
 }
