@@ -346,7 +346,10 @@
         <var-decl name='counter' type-id='type-id-59' visibility='default'/>
       </data-member>
       <data-member access='public' layout-offset-in-bits='768'>
-        <var-decl name='reserved' type-id='type-id-50' visibility='default'/>
+        <var-decl name='draw_bits' type-id='type-id-30' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='800'>
+        <var-decl name='reserved' type-id='type-id-37' visibility='default'/>
       </data-member>
     </class-decl>
     <class-decl name='zefill_rows_t' size-in-bits='640' is-struct='yes' naming-typedef-id='type-id-60' visibility='default' id='type-id-61'>
