@@ -23,11 +23,6 @@ INLINE struct halves halves_of(uint64_t n)
     return (struct halves){(uint32_t)n, (uint32_t)(n >> 32)};
 }
 
-INLINE struct halves high_halves(struct halves a, struct halves b)
-{
-    return halves_of(high_u64((uint64_t)a.high << 32 | a.low, (uint64_t)b.high << 32 | b.low));
-}
-
 INLINE uint32_t high_u32(uint32_t a, uint32_t b)
 {
     return (uint32_t)((uint64_t)a * b >> 32);

@@ -9,16 +9,6 @@ struct words {
     uint32_t x, y, z, w;
 };
 
-INLINE uint64_t join(uint32_t low, uint32_t high)
-{
-    return (uint64_t)high << 32 | low;
-}
-
-INLINE uint32_t low_half(uint64_t n)
-{
-    return halves_of(n).low;
-}
-
 INLINE uint32_t high_half(uint64_t n)
 {
     return halves_of(n).high;

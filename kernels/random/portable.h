@@ -41,20 +41,6 @@ INLINE struct halves halves_of(ulong n)
     return (struct halves){pair.x, pair.y};
 }
 
-/* For that reason too, this takes half the cycles of mul_hi(). */
-INLINE struct halves high_halves(struct halves a, struct halves b)
-{
-    struct halves first = plus(halves_of((ulong)a.high * b.low), mul_hi(a.low, b.low), 0);
-    struct halves second = plus(halves_of((ulong)a.low * b.high), first.low, 0);
-    return plus(plus(halves_of((ulong)a.high * b.high), first.high, 0), second.high, 0);
-}
-
-INLINE ulong high_u64(ulong a, ulong b)
-{
-    struct halves high = high_halves(halves_of(a), halves_of(b));
-    return as_ulong((uint2)(high.low, high.high));
-}
-
 INLINE uint float_bits(float x)
 {
     return as_uint(x);
@@ -68,5 +54,28 @@ INLINE float float_from(uint bits)
 #else
 #include <kernels/random/host.h> /* in brackets, as it is no source of a module */
 #endif
+
+INLINE uint64_t join(uint32_t low, uint32_t high)
+{
+    return (uint64_t)high << 32 | low;
+}
+
+/* The high half of a product. From Ponte Vecchio on, mul_hi() would take twice the cycles. */
+INLINE struct halves high_halves(struct halves a, struct halves b)
+{
+#ifdef HIGH_PRODUCT
+    return halves_of(HIGH_PRODUCT(join(a.low, a.high), join(b.low, b.high)));
+#else
+    struct halves first = plus(halves_of((uint64_t)a.high * b.low), high_u32(a.low, b.low), 0);
+    struct halves second = plus(halves_of((uint64_t)a.low * b.high), first.low, 0);
+    return plus(plus(halves_of((uint64_t)a.high * b.high), first.high, 0), second.high, 0);
+#endif
+}
+
+INLINE uint64_t high_u64(uint64_t a, uint64_t b)
+{
+    struct halves high = high_halves(halves_of(a), halves_of(b));
+    return join(high.low, high.high);
+}
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef ZEFILL_KERNELS_STANDARD_H
 #define ZEFILL_KERNELS_STANDARD_H
 
-#include "philox.h"
 #include "tables.h"
 
 /* A copy of normal_table32. Each lane reads another row, which on a GPU would take the first cache

@@ -35,9 +35,9 @@ static inline uint64_t round_up(uint64_t n, uint64_t multiple)
 /* Multiplies `*n`, modulo 2^64. Returns whether the true product is at most `most`. */
 static inline bool multiply_within(uint64_t *n, uint64_t factor, uint64_t most)
 {
-    uint64_t high = high_u64(*n, factor);
+    bool fits = !((*n | factor) >> 32) || !factor || *n <= UINT64_MAX / factor;
     *n *= factor;
-    return !high && *n <= most;
+    return fits && *n <= most;
 }
 
 /* The largest power of two that divides `n`, or 0 for 0. */

@@ -6,8 +6,6 @@
 
 #include "platform.h"
 
-#define ERROR_BYTES 512
-
 /* An argument may be the last error itself. */
 REPORTS_ERROR void zf_set_error(const char *format, ...);
 

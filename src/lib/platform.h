@@ -10,11 +10,8 @@
 #if !defined(_MSC_VER) && defined(__SIZEOF_INT128__) && !defined(ZEFILL_PORTABLE)
 #define REPORTS_ERROR __attribute__((format(__printf__, 1, 2), cold))
 
-/* The high half of a product. */
-static inline uint64_t high_u64(uint64_t a, uint64_t b)
-{
-    return (uint64_t)((__uint128_t)a * b >> 64);
-}
+/* The high half of a product of 64 bits, where the processor has it. */
+#define HIGH_PRODUCT(a, b) ((uint64_t)((__uint128_t)(a) * (b) >> 64))
 
 /* The places of the highest and of the lowest bit that is set. `n` is not 0. */
 static inline int top_place(uint64_t n)
@@ -28,13 +25,6 @@ static inline int bottom_place(uint64_t n)
 }
 #else
 #define REPORTS_ERROR
-
-static inline uint64_t high_u64(uint64_t a, uint64_t b)
-{
-    uint64_t a_low = (uint32_t)a, a_high = a >> 32, b_low = (uint32_t)b, b_high = b >> 32;
-    uint64_t middle = a_high * b_low + (a_low * b_low >> 32);
-    return a_high * b_high + (middle >> 32) + ((a_low * b_high + (uint32_t)middle) >> 32);
-}
 
 static inline int top_place(uint64_t n)
 {
