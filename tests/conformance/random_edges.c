@@ -5,11 +5,12 @@
 #include "random_reference.h"
 
 /* A unit is as many elements as fit in 128 bits, and whose draws do. */
-enum { PITCH_BYTES = 8192, GROUP_UNITS = 256, MAX_UNIT = 32, WRAPS_AT = 128 };
+enum { PITCH_BYTES = 8448, GROUP_UNITS = 256, MOST_UNITS = 2 * GROUP_UNITS + 1 };
+enum { MAX_UNIT = 32, WRAPS_AT = 128 };
 
-/* Whole units have one store where a whole group has them aligned, and another elsewhere. Some GPUs
- * have one instruction for lanes 0 to 15 and another for the rest: a head falls to lane 0, and a
- * tail in unit 31 to lane 31. */
+/* Whole units have a store for a whole group that is aligned, one for a whole group that is not,
+ * and one for the ends of a run. Some GPUs have one instruction for lanes 0 to 15 and another for
+ * the rest: a head falls to lane 0, and a tail in unit 31 to lane 31. */
 static const struct {
     size_t start;     /* in elements; a 4-bit run starts on the next byte */
     size_t end_units; /* the run ends one element short of that */
@@ -17,6 +18,7 @@ static const struct {
 } runs[] = {
     {.start = 0, .end_units = 2, .offset = 0},
     {.start = 0, .end_units = GROUP_UNITS + 32, .offset = 0},
+    {.start = 0, .end_units = MOST_UNITS, .offset = 1},
     {.start = 1, .end_units = 32, .offset = 1},
     {.start = 1, .end_units = 64, .offset = 0},
     {.start = 0, .end_units = 160, .offset = -WRAPS_AT},
@@ -56,11 +58,11 @@ static void check_runs_by(zefill_dtype_t dtype, zefill_random_t random, size_t u
 
 static void check_runs(zefill_dtype_t dtype, zefill_random_t random)
 {
-    static uint64_t codes[WRAPS_AT + (GROUP_UNITS + 32) * MAX_UNIT];
+    static uint64_t codes[WRAPS_AT + MOST_UNITS * MAX_UNIT];
     int n = draw_bits(dtype, &random), bits = reference_bits(dtype);
     size_t unit = 128 / (n > bits ? n : bits);
     random.offset = -(uint64_t)WRAPS_AT;
-    for (size_t i = 0; i < WRAPS_AT + (GROUP_UNITS + 32) * unit; i++)
+    for (size_t i = 0; i < WRAPS_AT + MOST_UNITS * unit; i++)
         codes[i] = random_reference(dtype, &random, i);
     check_runs_by(dtype, random, unit, codes, false);
     check_runs_by(dtype, random, unit, codes, true);
