@@ -15,6 +15,7 @@
       .operations = ZEFILL_OP_RANDOM | ZEFILL_OP_RANDOM_TENSOR)                                    \
     X(random_batch, "random/random_batch.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)               \
     X(tiles, "random/tiles.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)                             \
+    X(tiles_wide, "random/tiles_wide.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)                   \
     X(tiles_any, "random/tiles_any.cl", .operations = ZEFILL_OP_RANDOM_TENSOR)                     \
     MODES(MODE_MODULE, X)
 

@@ -1,4 +1,4 @@
-/* Random tensors of the common forms. */
+/* Random tensors of the common forms for 16-bit floats and 4-bit integers. */
 #include "tiles.cl.h"
 
-COMMON_TILE_FORMS(DEFINE_TILE_KERNEL, )
+NARROW_TILE_FORMS(DEFINE_TILE_KERNEL, )
