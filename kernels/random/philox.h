@@ -43,21 +43,4 @@ INLINE uint32_t straddle(uint32_t low, uint32_t high, uint32_t shift)
     return low >> shift | high * 2 << (31 - shift);
 }
 
-/* The 128 bits that start `shift` bits into `a` and go on in `b`. `shift` is below 128. */
-INLINE struct words funnel(struct words a, struct words b, uint32_t shift)
-{
-    if (shift & 64) {
-        a = (struct words){a.z, a.w, b.x, b.y};
-        b.x = b.z;
-        b.y = b.w;
-    }
-    if (shift & 32) {
-        a = (struct words){a.y, a.z, a.w, b.x};
-        b.x = b.y;
-    }
-    shift %= 32;
-    return (struct words){straddle(a.x, a.y, shift), straddle(a.y, a.z, shift),
-                          straddle(a.z, a.w, shift), straddle(a.w, b.x, shift)};
-}
-
 #endif

@@ -3,9 +3,9 @@
  *
  * Stores are aligned to a word at least, but a unit of the stream may start inside one:
  *
- *     words      |. . . .|. . . .|. . . .|. . . .|. . . .|
- *     units       . . .|a a a a a a a a|b b b b b b b b|c       the lag is 3 elements
- *     stores     [. . . a a a a a][a a a b b b b b]
+ *     words     |       |       |       |       |
+ *     units      . . .|a a a a a a a a|b b b b b b b b|     the lag is 3 elements
+ *     stores    [. . . a a a a a|a a a b b b b b]
  *
  * Each item then hands its last word to the next, so that no block is computed twice. */
 #ifndef ZEFILL_KERNELS_RUN_CL_H
@@ -46,24 +46,14 @@ INLINE struct portion find_portion(__global uchar *ptr, const struct random_run 
     uint item_el = run->steps << source->log_unit, length = lanes * item_el;
     ulong skipped = (ulong)item * item_el;
     uint left = before(lead + run->count, skipped, length + 1);
-    return (struct portion){.base = ptr - (lead_bytes + (back << log_nibbles) / 2) +
-                                    (skipped << log_nibbles) / 2,
+    uint back_bytes = lead_bytes + (back << log_nibbles) / 2;
+    uint last_to = left ? left + back : 0;
+    return (struct portion){.base = ptr - back_bytes + (skipped << log_nibbles) / 2,
                             .first_unit = (source->offset - lead + skipped) >> source->log_unit,
                             .from = before(lead + back, skipped, UINT_MAX / 2),
-                            .to = left > length ? length
-                                  : left        ? left + back
-                                                : 0,
+                            .to = left > length ? length : last_to,
                             .lag = -phase & in_word,
                             .is_aligned = !phase};
-}
-
-/* The widest element that a method can have. With it, a kernel that takes several widths leaves out
- * the stores that it never needs. */
-INLINE uint widest_of(const struct source *source)
-{
-    if (source->method <= METHOD_MASK)
-        return 64;
-    return min(128U >> source->log_unit, 64U);
 }
 
 /* `p` is aligned to the unit, or else to a word or the unit, whichever is less. */
@@ -86,38 +76,41 @@ INLINE void store_unit(__global uchar *p, struct words v, const struct source *s
         *(__global ushort *)p = (ushort)v.x;
 }
 
-/* Stores the first element of `v` at the nibble `at`. */
-INLINE void store_element(__global uchar *base, uint at, struct words v,
-                          const struct source *source)
+/* Stores the nibbles `from` to `to` of a word that starts at the nibble `at`. */
+INLINE void store_in_word(__global uchar *base, uint at, uint word, uint from, uint to, uint bits)
 {
-    __global uchar *p = base + at / 2;
-    if (source->bits == 64 && widest_of(source) >= 64)
-        *(__global uint2 *)p = (uint2)(v.x, v.y);
-    else if (source->bits == 32 && widest_of(source) >= 32)
-        *(__global uint *)p = v.x;
-    else if (source->bits == 16 && widest_of(source) >= 16)
-        *(__global ushort *)p = (ushort)v.x;
-    else if (source->bits == 8)
-        *p = (uchar)v.x;
-    else
-        store_nibble(base, at, v.x);
+    /* The tests of `bits` leave out the stores that a width never has. */
+    if (bits >= 32 || to - from == 8) {
+        *(__global uint *)(base + at / 2) = word;
+        return;
+    }
+    NO_UNROLL
+    for (; from < to; from += bits == 4 ? 1 : 2) {
+        if (bits == 4)
+            store_nibble(base, from, word >> (from - at) * 4);
+        else
+            base[from / 2] = (uchar)(word >> (from - at) * 4);
+    }
 }
 
 /* Stores those of a unit's worth of `codes`, from the place `at` on, that lie in the portion. */
 INLINE void store_within(const struct portion *portion, const struct source *source, uint at,
                          struct words codes)
 {
-    uint unit = 1U << source->log_unit, nibbles = source->bits / 4;
-    uint to = min(at + unit, portion->to);
-    /* The tests of `unit` let the compiler drop the loop. */
-    if (at >= portion->from && at < to && (to - at == unit || unit == 1)) {
-        store_unit(portion->base + at * nibbles / 2, codes, source, false);
+    uint from = max(at, portion->from), to = min(at + (1U << source->log_unit), portion->to);
+    if (from >= to)
         return;
-    }
+    uint nibbles = source->bits / 4;
+    at *= nibbles, from *= nibbles, to *= nibbles;
+    /* Each word is picked anew. For GPUs without 64-bit integers, Intel's compiler 26.27 loses one
+     * of the words of a loop that moves them down. */
     NO_UNROLL
-    for (; unit > 1 && at < to; at++, codes = funnel(codes, codes, source->bits))
-        if (at >= portion->from)
-            store_element(portion->base, at * nibbles, codes, source);
+    for (uint i = (from - at) / 8; at + 8 * i < to; i++) {
+        uint start = at + 8 * i;
+        uint word = i & 2 ? (i & 1 ? codes.w : codes.z) : (i & 1 ? codes.y : codes.x);
+        store_in_word(portion->base, start, word, max(from, start), min(to, start + 8),
+                      source->bits);
+    }
 }
 
 /* The codes of the unit that has the number `low`, moved up by `lag_bits` behind the end of the

@@ -136,8 +136,8 @@ _Static_assert(sizeof(struct tiles_args) + (SLOTS + 1) * 8 <= MAX_ARGUMENT_BYTES
  * module, since a first call takes time by its module's size. The first is for language models. */
 #define NARROW_TILE_FORMS(F, X)                                                                    \
     F(uniform_bf16, 16, X)                                                                         \
-    F(uniform_f16, 16, X) F(normal_bf16, 16, X) F(normal_f16, 16, X) F(normal16_bf16, 16, X)       \
-        F(bits, 4, X)
+    F(uniform_f16, 16, X)                                                                          \
+    F(normal_bf16, 16, X) F(normal_f16, 16, X) F(normal16_bf16, 16, X) F(bits, 4, X)
 #define WIDE_TILE_FORMS(F, X) F(uniform_f32, 32, X) F(normal_f32, 32, X) F(bits, 8, X)
 #define GENERAL_TILE_FORMS(F, X) F(any, 64, X) F(any, 32, X) F(any, 16, X) F(any, 8, X) F(any, 4, X)
 #define TILE_FORMS(F, X) NARROW_TILE_FORMS(F, X) WIDE_TILE_FORMS(F, X) GENERAL_TILE_FORMS(F, X)
