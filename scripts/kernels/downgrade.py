@@ -47,14 +47,16 @@ def variables(code: bytes, storage: str) -> set[int]:
 def as_version_1_2(code: bytes) -> bytes:
     """Drivers as old as 22.43 take SPIR-V up to 1.2. ocloc cannot be held to that: a local
     variable, a signed sum or a test for NULL makes it write 1.4. What that adds is dropped, or put
-    the old way. spirv-val then catches whatever else is newer. The names of values go too: they
-    are a quarter of a packed module, and only a debugger would read them."""
+    the old way. spirv-val then catches whatever else is newer. The names of values go too, as
+    they are a quarter of a packed module. Those of local memory stay: PoCL 5 finds it by name."""
     no_wrap = [khronos("Decoration")[name] for name in ("NoSignedWrap", "NoUnsignedWrap")]
-    inputs = variables(code, "Input")
+    inputs, in_local_memory = variables(code, "Input"), variables(code, "Workgroup")
     result = array("I", code)[:HEADER_WORDS]
     result[VERSION_WORD] = min(result[VERSION_WORD], 0x10200)
     for op in instructions(code):
-        if is_op(op, "OpName") or (is_op(op, "OpDecorate") and op[2] in no_wrap):
+        if is_op(op, "OpDecorate") and op[2] in no_wrap:
+            continue
+        if is_op(op, "OpName") and op[1] not in in_local_memory:
             continue
         if is_op(op, "OpEntryPoint"):
             name_end = 3 + op[3:].tobytes().index(0) // 4 + 1

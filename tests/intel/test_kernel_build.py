@@ -13,12 +13,22 @@ from unittest import mock
 import indirect
 import machine_code
 import zebin
+from downgrade import instructions, is_op, variables
 from modules import ROOT, STATELESS, Module, read_modules
 from ocloc import UNVERSIONED, Ocloc
 from store import Store
 
 SYSTEM_OCLOC, CURRENT_OCLOC = sys.argv[1:3]
 HAS_OLD_OCLOC = bool(SYSTEM_OCLOC) and Ocloc(SYSTEM_OCLOC).version == UNVERSIONED
+
+
+class ShippedSpirv(unittest.TestCase):
+    def test_local_memory_alone_keeps_its_names(self):
+        """PoCL 5 aborts on local memory that has none."""
+        for module in read_modules():
+            code = Store(ROOT / "spirv").spirv_path(module.name).read_bytes()
+            named = {op[1] for op in instructions(code) if is_op(op, "OpName")}
+            self.assertEqual(named, variables(code, "Workgroup"), module.name)
 
 
 class InCopy(unittest.TestCase):
