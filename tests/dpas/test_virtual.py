@@ -16,7 +16,9 @@ class MachineCode(tools.Case):
         with mock.patch.dict(os.environ, ZEFILL_VIRTUAL_PROFILE=str(profile)):
             kernels = [f"once_{form}x{width}" for form in FORMS]
             run("ON_VIRTUAL", gpu, os.environ["PRODUCTS"], module, *kernels)
-        return set(re.findall(r"^instructions=[1-9].* (dpas|dp4a)\b", profile.read_text(), re.MULTILINE))
+        return set(
+            re.findall(r"^instructions=[1-9].* (dpas|dp4a)\b", profile.read_text(), re.MULTILINE)
+        )
 
     def test_lowered_forms_run_as_dp4a_on_tiger_lake(self):
         for width in [8, 16]:
