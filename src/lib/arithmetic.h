@@ -35,7 +35,7 @@ static inline uint64_t round_up(uint64_t n, uint64_t multiple)
 /* Multiplies `*n`, modulo 2^64. Returns whether the true product is at most `most`. */
 static inline bool multiply_within(uint64_t *n, uint64_t factor, uint64_t most)
 {
-    bool fits = !((*n | factor) >> 32) || !factor || *n <= UINT64_MAX / factor;
+    bool fits = !((*n | factor) >> 32) || factor <= UINT64_MAX / max_u64(*n, 1);
     *n *= factor;
     return fits && *n <= most;
 }
