@@ -35,9 +35,11 @@ static inline uint64_t round_up(uint64_t n, uint64_t multiple)
 /* Multiplies `*n`, modulo 2^64. Returns whether the true product is at most `most`. */
 static inline bool multiply_within(uint64_t *n, uint64_t factor, uint64_t most)
 {
-    bool fits = !((*n | factor) >> 32) || factor <= UINT64_MAX / max_u64(*n, 1);
+    /* Unless both have more than 32 bits, this is the product over 2^32. */
+    uint64_t small = min_u64(*n, factor), large = max_u64(*n, factor);
+    uint64_t high = small * (large >> 32) + (small * (uint32_t)large >> 32);
     *n *= factor;
-    return fits && *n <= most;
+    return !((small | high) >> 32) && *n <= most;
 }
 
 /* The largest power of two that divides `n`, or 0 for 0. */
