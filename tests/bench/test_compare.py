@@ -23,7 +23,7 @@ class SlowPeers:
     torch_version = "0"
 
     def __init__(self, report):
-        self.memset = self.curand = self.kernel = self.torch = lambda row: 300
+        self.memset = self.curand = self.kernel = self.torch = lambda row: 500
 
 
 class Compare(unittest.TestCase):
@@ -80,7 +80,7 @@ class Compare(unittest.TestCase):
                 peers.check_values({"distribution": name, "type": dtype}, wrong)
 
     def test_a_passed_limit_fails(self):
-        faults = self.faults({"normal f32": {"us": 600}})
+        faults = self.faults({"normal f32": {"us": 1000}})
         self.assertIn("random, normal f32: Speed / cuRAND is 0.50, past its limit", faults)
         faults = self.faults({"pad": {"us": 290}})
         self.assertIn("pad, geometric mean: Time / flat is 2.90, past its limit", faults)
